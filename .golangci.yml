@@ -21,7 +21,7 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["${base-path}/history/*.go", "${base-path}/runtime/*.go", "${base-path}/fakecloud/*.go", "${base-path}/internal/fakekube/*.go", "!$test"]
+          files: ["${base-path}/history/*.go", "${base-path}/runtime/*.go", "${base-path}/fakecloud/*.go", "${base-path}/internal/kube/*.go", "!$test"]
           deny:
             - {pkg: github.com/soaksim/soaksim, desc: see docs/architecture.md}
         result:
@@ -39,51 +39,51 @@ linters:
           allow:
             - github.com/soaksim/soaksim/history
             - github.com/soaksim/soaksim/result
-            - github.com/soaksim/soaksim/internal/document
-            - github.com/soaksim/soaksim/internal/spelling
-            - github.com/soaksim/soaksim/internal/stats
-            - github.com/soaksim/soaksim/internal/suggest
+            - github.com/soaksim/soaksim/scenarios/internal/yamltree
+            - github.com/soaksim/soaksim/internal/text/literal
+            - github.com/soaksim/soaksim/internal/judge/stats
+            - github.com/soaksim/soaksim/internal/text/suggest
           deny:
             - {pkg: github.com/soaksim/soaksim, desc: see docs/architecture.md}
             - {pkg: k8s.io, desc: see docs/architecture.md}
             - {pkg: sigs.k8s.io, desc: see docs/architecture.md}
         sim:
           list-mode: lax
-          files: ["${base-path}/internal/sim/*.go", "${base-path}/internal/inject/*.go", "!$test"]
+          files: ["${base-path}/sim/*.go", "${base-path}/internal/fault/inject/*.go", "!$test"]
           allow:
             - github.com/soaksim/soaksim/history
             - github.com/soaksim/soaksim/scenarios
-            - github.com/soaksim/soaksim/internal/sim
+            - github.com/soaksim/soaksim/sim
           deny:
             - {pkg: github.com/soaksim/soaksim, desc: see docs/architecture.md}
             - {pkg: k8s.io, desc: see docs/architecture.md}
             - {pkg: sigs.k8s.io, desc: see docs/architecture.md}
         ledger:
           list-mode: lax
-          files: ["${base-path}/internal/ledger/*.go", "!$test"]
+          files: ["${base-path}/internal/cloud/*.go", "!$test"]
           allow:
             - github.com/soaksim/soaksim/history
             - github.com/soaksim/soaksim/scenarios
             - github.com/soaksim/soaksim/fakecloud$
-            - github.com/soaksim/soaksim/internal/sim
+            - github.com/soaksim/soaksim/sim
           deny:
             - {pkg: github.com/soaksim/soaksim, desc: see docs/architecture.md}
             - {pkg: k8s.io, desc: see docs/architecture.md}
             - {pkg: sigs.k8s.io, desc: see docs/architecture.md}
         check:
           list-mode: lax
-          files: ["${base-path}/internal/check/*.go", "!$test"]
+          files: ["${base-path}/internal/judge/check/*.go", "!$test"]
           allow:
             - github.com/soaksim/soaksim/history
             - github.com/soaksim/soaksim/result
-            - github.com/soaksim/soaksim/internal/story
+            - github.com/soaksim/soaksim/internal/judge/explain
           deny:
             - {pkg: github.com/soaksim/soaksim, desc: see docs/architecture.md}
             - {pkg: k8s.io, desc: see docs/architecture.md}
             - {pkg: sigs.k8s.io, desc: see docs/architecture.md}
         reports:
           list-mode: lax
-          files: ["${base-path}/reports/*.go", "${base-path}/internal/page/**", "!$test"]
+          files: ["${base-path}/reports/*.go", "${base-path}/reports/internal/htmlreport/**", "!$test"]
           deny:
             - {pkg: github.com/soaksim/soaksim/soak, desc: see docs/architecture.md}
             - {pkg: github.com/soaksim/soaksim/scenarios, desc: see docs/architecture.md}
@@ -91,7 +91,7 @@ linters:
             - {pkg: sigs.k8s.io, desc: see docs/architecture.md}
         harness:
           list-mode: lax
-          files: ["${base-path}/soak/*.go", "${base-path}/soaktest/*.go", "${base-path}/internal/world/*.go", "${base-path}/internal/host/*.go", "${base-path}/internal/worker/*.go", "!$test"]
+          files: ["${base-path}/soak/*.go", "${base-path}/soaktest/*.go", "${base-path}/internal/iteration/*.go", "${base-path}/internal/controller/*.go", "${base-path}/internal/worker/*.go", "!$test"]
           deny:
             - {pkg: github.com/soaksim/soaksim/runtime, desc: see docs/architecture.md}
             - {pkg: github.com/soaksim/soaksim/internal/bundled, desc: see docs/architecture.md}

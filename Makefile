@@ -24,13 +24,13 @@ lint:
 	@GO="$(GO)" GOLANGCI_LINT="$(GOLANGCI_LINT)" hack/lint.sh $(MODULES)
 
 bench:
-	assets="$$($(GO) run ./internal/cmd/envtest-path)" && KUBEBUILDER_ASSETS="$$assets" $(GO) -C examples/crossplane run ./cmd/bench $(BENCHFLAGS)
+	assets="$$($(GO) run ./hack/envtest-path)" && KUBEBUILDER_ASSETS="$$assets" $(GO) -C examples/crossplane run ./cmd/bench $(BENCHFLAGS)
 
 mutations:
-	$(GO) run ./internal/cmd/mutate
+	$(GO) run ./hack/mutate
 
 recovery-table: build
-	$(GO) run ./internal/cmd/recovery-table
+	$(GO) run ./hack/recovery-table
 
 dist:
 	hack/dist.sh

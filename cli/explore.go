@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/soaksim/soaksim/internal/plain"
+	"github.com/soaksim/soaksim/internal/text/escape"
 	"github.com/soaksim/soaksim/reports"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/soak"
@@ -52,7 +52,7 @@ func (a *app) exploreCommand() *cobra.Command {
 
 func printPlacements(w io.Writer, run result.Run) {
 	fmt.Fprintf(w, "%s: %d placements, counting the empty one; %d tried (report.json lists all)\n",
-		plain.Line(reports.Name(run)), run.Planned, run.Iterations)
+		escape.Line(reports.Name(run)), run.Planned, run.Iterations)
 	const clean = "no finding"
 	byOutcome := map[string][]result.Placement{}
 	for _, p := range run.Placements {
@@ -69,12 +69,12 @@ func printPlacements(w io.Writer, run result.Run) {
 	}
 	for _, outcome := range slices.Sorted(maps.Keys(byOutcome)) {
 		placements := byOutcome[outcome]
-		fmt.Fprintf(w, "  %6d  %s\n", len(placements), plain.Line(outcome))
+		fmt.Fprintf(w, "  %6d  %s\n", len(placements), escape.Line(outcome))
 		if outcome == clean {
 			continue
 		}
 		for _, p := range placements[:min(len(placements), shownPlacements)] {
-			fmt.Fprintf(w, "            [%s]\n", plain.Line(strings.Join(p.Faults, ", ")))
+			fmt.Fprintf(w, "            [%s]\n", escape.Line(strings.Join(p.Faults, ", ")))
 		}
 	}
 	fmt.Fprintln(w)

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/soaksim/soaksim/internal/bundled"
-	"github.com/soaksim/soaksim/internal/suggest"
+	"github.com/soaksim/soaksim/internal/text/suggest"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/soak"
 )

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/soaksim/soaksim/internal/plain"
+	"github.com/soaksim/soaksim/internal/text/escape"
 	"github.com/soaksim/soaksim/reports"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/soak"
@@ -44,7 +44,7 @@ func progress() (report func(soak.Progress), done func()) {
 				progressbar.OptionSetSpinnerChangeInterval(0)), soak.Progress{}
 		}
 		if p.Scenario != shown.Scenario {
-			bar.Describe(fmt.Sprintf("%-22.22s", plain.Line(p.Scenario)))
+			bar.Describe(fmt.Sprintf("%-22.22s", escape.Line(p.Scenario)))
 		}
 		shown = p
 		_ = bar.Set(p.Done) // A terminal that has gone is no reason to stop.

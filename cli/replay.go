@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/soaksim/soaksim/internal/plain"
+	"github.com/soaksim/soaksim/internal/text/escape"
 	"github.com/soaksim/soaksim/reports"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
@@ -93,13 +93,13 @@ func tell(w io.Writer, run result.Run, unmatched []string, everything bool) {
 		}
 	}
 	for _, p := range run.Problems {
-		fmt.Fprintf(w, "%s: %s\n%s\n", p.Kind, plain.Line(p.Message), p.Stack)
+		fmt.Fprintf(w, "%s: %s\n%s\n", p.Kind, escape.Line(p.Message), p.Stack)
 	}
 	for _, fault := range unmatched {
-		fmt.Fprintf(w, "The fault %s no longer matches any call.\n", plain.Line(fault))
+		fmt.Fprintf(w, "The fault %s no longer matches any call.\n", escape.Line(fault))
 	}
 	for _, reason := range run.Reasons {
-		fmt.Fprintln(w, plain.Line(reason))
+		fmt.Fprintln(w, escape.Line(reason))
 	}
 	switch {
 	case run.Verdict == result.Failed:

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/soaksim/soaksim/internal/plain"
-	"github.com/soaksim/soaksim/internal/stats"
-	"github.com/soaksim/soaksim/internal/verdict"
+	"github.com/soaksim/soaksim/internal/judge/stats"
+	"github.com/soaksim/soaksim/internal/judge/verdict"
+	"github.com/soaksim/soaksim/internal/text/escape"
 	"github.com/soaksim/soaksim/reports"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
@@ -131,7 +131,7 @@ func (f *thresholdFlags) probe(spec scenarios.Spec) scenarios.Spec {
 func (f *thresholdFlags) print(w io.Writer, found *soak.Searched, values axis) {
 	finding, first := result.Finding(f.finding), found.Probes[0].Run
 	first.Swept = first.Swept[1:]
-	fmt.Fprintf(w, "%s on %s\n  %12s  %s\n", plain.Line(reports.Name(first)), first.Target, plain.Line(f.param), finding)
+	fmt.Fprintf(w, "%s on %s\n  %12s  %s\n", escape.Line(reports.Name(first)), first.Target, escape.Line(f.param), finding)
 	decided := true
 	for _, p := range found.Probes {
 		count := p.Run.Findings[finding]
@@ -139,7 +139,7 @@ func (f *thresholdFlags) print(w io.Writer, found *soak.Searched, values axis) {
 		fmt.Fprintf(w, "  %12s  %d of %d  (%.1f%% to %.1f%%)\n", values.format(p.Value), count, p.Run.Iterations, 100*low, 100*high)
 		for _, reason := range p.Run.Reasons {
 			decided = false
-			fmt.Fprintf(w, "UNDECIDED: %s\n", plain.Line(reason))
+			fmt.Fprintf(w, "UNDECIDED: %s\n", escape.Line(reason))
 		}
 	}
 	for _, b := range found.Boundaries {
@@ -147,7 +147,7 @@ func (f *thresholdFlags) print(w io.Writer, found *soak.Searched, values axis) {
 		if with.Run.Findings[finding] == 0 {
 			with, without, change = without, with, "stops"
 		}
-		fmt.Fprintf(w, "%s %s at %s=%s: it shows in %d of %d iterations at %s, and in none at %s.\n", finding, change, plain.Line(f.param),
+		fmt.Fprintf(w, "%s %s at %s=%s: it shows in %d of %d iterations at %s, and in none at %s.\n", finding, change, escape.Line(f.param),
 			values.format(b.Above.Value), with.Run.Findings[finding], with.Run.Iterations, values.format(with.Value), values.format(without.Value))
 	}
 	switch {

@@ -22,7 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/yaml"
 
-	"github.com/soaksim/soaksim/internal/envtestbin"
+	"github.com/soaksim/soaksim/internal/testutil/envtestbin"
 )
 
 // runPod runs a pod's command on this machine, with its volumes under root, and returns its exit status.

@@ -5,7 +5,7 @@ set -euo pipefail
 go=${GO:-go}
 left_out=()
 
-KUBEBUILDER_ASSETS=$("$go" run ./internal/cmd/envtest-path)
+KUBEBUILDER_ASSETS=$("$go" run ./hack/envtest-path)
 export KUBEBUILDER_ASSETS
 [[ -x $KUBEBUILDER_ASSETS/kube-controller-manager ]] ||
   left_out+=("the Job's retries under the real Job controller: these envtest binaries have no kube-controller-manager (conda-forge's do)")

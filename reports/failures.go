@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/soaksim/soaksim/internal/plain"
-	"github.com/soaksim/soaksim/internal/wording"
+	"github.com/soaksim/soaksim/internal/text/escape"
+	"github.com/soaksim/soaksim/reports/internal/describe"
 	"github.com/soaksim/soaksim/result"
 )
 
@@ -28,7 +28,7 @@ func saveFailures(dir string, r *result.Report) (stale []string, err error) {
 				return !taken[file] && (ours[file] || vacant(inside(dir, file)))
 			})
 			if err := os.MkdirAll(filepath.Join(dir, failuresDir), 0o777); err != nil {
-				return nil, fmt.Errorf("cannot save failures in %s: %w", plain.Path(dir), cause(err))
+				return nil, fmt.Errorf("cannot save failures in %s: %w", escape.Path(dir), cause(err))
 			}
 			if err := replace(inside(dir, file), []byte(f.Scenario)); err != nil {
 				return nil, err
@@ -53,7 +53,7 @@ func untouched(dir string) map[string]bool {
 	}
 	for _, run := range previous.Runs {
 		for _, f := range run.Failures {
-			if wording.SavedFile(f) != "" && holds(inside(dir, f.File), f.Scenario) {
+			if describe.SavedFile(f) != "" && holds(inside(dir, f.File), f.Scenario) {
 				files[f.File] = true
 			}
 		}
@@ -93,8 +93,8 @@ func slug(run result.Run, f result.Finding) string {
 		swept = append(swept, param, run.Params[param])
 	}
 	parts := []string{
-		cmp.Or(plain.Slug(run.Scenario, 40), "scenario"), plain.Slug(run.Case, 30),
-		plain.Slug(strings.Join(swept, " "), 30), cmp.Or(plain.Slug(string(f), 30), "failure"),
+		cmp.Or(escape.Slug(run.Scenario, 40), "scenario"), escape.Slug(run.Case, 30),
+		escape.Slug(strings.Join(swept, " "), 30), cmp.Or(escape.Slug(string(f), 30), "failure"),
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "-")
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/soaksim/soaksim/internal/sample"
+	"github.com/soaksim/soaksim/internal/testutil/sample"
 	"github.com/soaksim/soaksim/reports"
 	"github.com/soaksim/soaksim/result"
 )

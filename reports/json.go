@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/soaksim/soaksim/internal/story"
+	"github.com/soaksim/soaksim/internal/judge/explain"
 	"github.com/soaksim/soaksim/result"
 )
 
@@ -30,7 +30,7 @@ func encode(r *result.Report) ([]byte, error) {
 		run.Leaks = run.Leaks[:min(len(run.Leaks), result.MaxLeaks)]
 		run.Failures = slices.Clone(run.Failures)
 		for j, f := range run.Failures {
-			f = story.Trim(f, maxEvents)
+			f = explain.Trim(f, maxEvents)
 			f.History.Choices, f.History.Logs = nil, f.History.Logs[:min(len(f.History.Logs), maxLogs)]
 			run.Failures[j] = f
 		}

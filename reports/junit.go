@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/soaksim/soaksim/internal/figures"
-	"github.com/soaksim/soaksim/internal/plain"
-	"github.com/soaksim/soaksim/internal/wording"
+	"github.com/soaksim/soaksim/internal/text/escape"
+	"github.com/soaksim/soaksim/internal/text/humanize"
+	"github.com/soaksim/soaksim/reports/internal/describe"
 	"github.com/soaksim/soaksim/result"
 )
 
@@ -57,16 +57,16 @@ func (s seconds) MarshalText() ([]byte, error) {
 
 func junit(r *result.Report) ([]byte, error) {
 	all := junitSuites{junitCounts: junitCounts{Name: "soaksim"}}
-	for _, run := range wording.Runs(r) {
+	for _, run := range describe.Runs(r) {
 		all.add(run.Scenario, runCase(run))
 	}
 	for _, n := range r.NotApplicable {
-		name, why := wording.Skipped(n)
+		name, why := describe.Skipped(n)
 		all.add(n.Scenario, junitCase{Name: name, Class: class(n.Target, n.Scenario), Skipped: &junitOutcome{Message: why}})
 	}
 	if len(r.Runs) == 0 {
 		// CI systems show a file of nothing but skips as green.
-		why := &junitOutcome{Message: strings.Join(wording.Caveats(r), " "), Type: string(result.Undecided)}
+		why := &junitOutcome{Message: strings.Join(describe.Caveats(r), " "), Type: string(result.Undecided)}
 		all.add("soaksim", junitCase{Name: "no runs", Class: "soaksim", Error: why})
 	}
 	data, err := xml.MarshalIndent(all, "", "  ")
@@ -74,7 +74,7 @@ func junit(r *result.Report) ([]byte, error) {
 }
 
 func (s *junitSuites) add(scenario string, c junitCase) {
-	name := plain.Line(scenario)
+	name := escape.Line(scenario)
 	i := slices.IndexFunc(s.Suites, func(suite junitSuite) bool { return suite.Name == name })
 	if i < 0 {
 		i, s.Suites = len(s.Suites), append(s.Suites, junitSuite{junitCounts: junitCounts{Name: name}})
@@ -97,9 +97,9 @@ func (n *junitCounts) count(c junitCase) {
 	}
 }
 
-func class(target, scenario string) string { return plain.Line(target + "." + scenario) }
+func class(target, scenario string) string { return escape.Line(target + "." + scenario) }
 
-func runCase(run wording.Run) junitCase {
+func runCase(run describe.Run) junitCase {
 	c := junitCase{Name: run.Name, Class: class(run.Target, run.Scenario), Time: seconds(run.WallSeconds), Output: facts(run)}
 	outcome := &junitOutcome{Message: strings.Join(run.Why(), "; "), Type: string(run.Verdict), Text: explanation(run)}
 	switch run.Verdict {
@@ -112,26 +112,26 @@ func runCase(run wording.Run) junitCase {
 }
 
 // explanation says why a run did not pass, for a reader who is away from the terminal.
-func explanation(run wording.Run) string {
+func explanation(run describe.Run) string {
 	var p printer
 	p.explain(run)
 	for _, f := range run.UnmetFailures() {
-		if file := wording.SavedFile(f); file != "" {
+		if file := describe.SavedFile(f); file != "" {
 			p.lines(1, "Saved beside this report: "+file)
 		}
 	}
 	return p.out.String()
 }
 
-func facts(run wording.Run) string {
+func facts(run describe.Run) string {
 	var p printer
-	p.lines(0, figures.Count(run.Iterations, "iteration")+", seed "+strconv.FormatInt(run.Seed, 10))
+	p.lines(0, humanize.Count(run.Iterations, "iteration")+", seed "+strconv.FormatInt(run.Seed, 10))
 	for _, t := range run.Tallies() {
 		if t.Count != "" {
 			p.lines(0, t.Finding+" in "+t.Count+", "+t.Rate+"; expected "+t.Expected+" "+t.Remark)
 		}
 	}
-	for _, f := range wording.Firings(run.Run) {
+	for _, f := range describe.Firings(run.Run) {
 		p.lines(0, f.Fault+" "+f.Often())
 	}
 	for _, note := range run.Warnings() {

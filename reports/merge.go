@@ -7,7 +7,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/soaksim/soaksim/internal/verdict"
+	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/result"
 )
 

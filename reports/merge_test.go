@@ -7,8 +7,8 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/soaksim/soaksim/internal/sample"
-	"github.com/soaksim/soaksim/internal/verdict"
+	"github.com/soaksim/soaksim/internal/judge/verdict"
+	"github.com/soaksim/soaksim/internal/testutil/sample"
 	"github.com/soaksim/soaksim/reports"
 	"github.com/soaksim/soaksim/result"
 )

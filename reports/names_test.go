@@ -9,7 +9,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/soaksim/soaksim/internal/sample"
+	"github.com/soaksim/soaksim/internal/testutil/sample"
 	"github.com/soaksim/soaksim/reports"
 )
 

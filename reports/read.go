@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/soaksim/soaksim/internal/plain"
+	"github.com/soaksim/soaksim/internal/text/escape"
 	"github.com/soaksim/soaksim/result"
 )
 
@@ -24,13 +24,13 @@ func Read(path string) (*result.Report, error) {
 	}
 	data, err := slurp(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", plain.Line(path), cause(err))
+		return nil, fmt.Errorf("%s: %w", escape.Line(path), cause(err))
 	}
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	r, bad := decode(data)
 	if bad != nil {
 		line := 1 + bytes.Count(data[:min(bad.offset, int64(len(data)))], []byte("\n"))
-		return nil, fmt.Errorf("%s:%d: %s", plain.Line(path), line, plain.Clip(plain.Line(bad.cause), 400))
+		return nil, fmt.Errorf("%s:%d: %s", escape.Line(path), line, escape.Clip(escape.Line(bad.cause), 400))
 	}
 	return r, nil
 }

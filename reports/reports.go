@@ -6,8 +6,8 @@
 package reports
 
 import (
-	"github.com/soaksim/soaksim/internal/story"
-	"github.com/soaksim/soaksim/internal/verdict"
+	"github.com/soaksim/soaksim/internal/judge/explain"
+	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/result"
 )
 
@@ -17,7 +17,7 @@ func Name(run result.Run) string { return verdict.Name(run) }
 
 // Story tells a failure: a headline, the events that matter, and how little it
 // takes. With everything set it leaves no event out. It ends with a newline.
-func Story(f result.Failure, everything bool) string { return story.Tell(f, everything) }
+func Story(f result.Failure, everything bool) string { return explain.Tell(f, everything) }
 
 // Compare holds r against a baseline, sets r.Baseline, and judges r again.
 //

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/soaksim/soaksim/internal/plain"
-	"github.com/soaksim/soaksim/internal/verdict"
-	"github.com/soaksim/soaksim/internal/wording"
+	"github.com/soaksim/soaksim/internal/judge/verdict"
+	"github.com/soaksim/soaksim/internal/text/escape"
+	"github.com/soaksim/soaksim/reports/internal/describe"
 	"github.com/soaksim/soaksim/result"
 )
 
@@ -25,12 +25,12 @@ type shard struct {
 func lineUp(reports map[string]*result.Report) ([]shard, error) {
 	var shards []shard
 	for _, name := range slices.Sorted(maps.Keys(reports)) {
-		s := shard{reports[name], plain.Line(name)}
+		s := shard{reports[name], escape.Line(name)}
 		if s.Report == nil || s.Shard == nil {
 			return nil, fmt.Errorf("%s is not the report of a shard: run with --shard I/N", s.name)
 		}
 		if bad := validate(s.Report); bad != nil {
-			return nil, fmt.Errorf("%s: %s", s.name, plain.Line(bad.Error()))
+			return nil, fmt.Errorf("%s: %s", s.name, escape.Line(bad.Error()))
 		}
 		shards = append(shards, s)
 	}
@@ -65,7 +65,7 @@ func complete(shards []shard) error {
 	case 1:
 		return fmt.Errorf("shard %s is missing", missing[0])
 	}
-	return fmt.Errorf("%d shards are missing: %s", len(missing), plain.Clip(strings.Join(missing, ", "), 200))
+	return fmt.Errorf("%d shards are missing: %s", len(missing), escape.Clip(strings.Join(missing, ", "), 200))
 }
 
 // counterparts returns the runs of s in the order of those of first, if both are parts of the same runs.
@@ -100,4 +100,4 @@ func counterparts(first, s shard) ([]result.Run, error) {
 	return runs, nil
 }
 
-func targets(s shard) string { return strings.Join(wording.Targets(s.Report), " and ") }
+func targets(s shard) string { return strings.Join(describe.Targets(s.Report), " and ") }

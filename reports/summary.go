@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/soaksim/soaksim/internal/figures"
-	"github.com/soaksim/soaksim/internal/plain"
-	"github.com/soaksim/soaksim/internal/wording"
+	"github.com/soaksim/soaksim/internal/text/escape"
+	"github.com/soaksim/soaksim/internal/text/humanize"
+	"github.com/soaksim/soaksim/reports/internal/describe"
 	"github.com/soaksim/soaksim/result"
 )
 
@@ -28,7 +28,7 @@ const tableHead = "| Verdict | Run | Iterations | Finding | In | Rate | Expected
 // summary writes Markdown in which users' text appears only as code.
 func summary(r *result.Report) ([]byte, error) {
 	var troubled, stories, passed, warnings []string
-	for _, run := range wording.WorstFirst(wording.Runs(r)) {
+	for _, run := range describe.WorstFirst(describe.Runs(r)) {
 		if run.Verdict == result.Passed {
 			passed = append(passed, tableRows(run))
 		} else {
@@ -44,21 +44,21 @@ func summary(r *result.Report) ([]byte, error) {
 		within("", stories, storyBudget),
 		baselineList(r.Baseline),
 		within("### Warnings\n\n", bullets(warnings), listBudget),
-		folded(figures.Count(len(passed), "run")+" passed", within(tableHead, passed, passedBudget)),
+		folded(humanize.Count(len(passed), "run")+" passed", within(tableHead, passed, passedBudget)),
 		folded("Faults", within("", faultBullets(r.Runs), listBudget)),
 		folded("Not applicable", within("", skippedBullets(r.NotApplicable), listBudget)),
-		wording.Statistics + "\n",
+		describe.Statistics + "\n",
 	}
 	return []byte(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "\n")), nil
 }
 
 func heading(r *result.Report) string {
-	text := "## soaksim: " + string(wording.Overall(r))
-	if targets := wording.Targets(r); len(targets) > 0 {
-		text += " on " + plain.Code(plain.Clip(strings.Join(targets, ", "), longestCell))
+	text := "## soaksim: " + string(describe.Overall(r))
+	if targets := describe.Targets(r); len(targets) > 0 {
+		text += " on " + escape.Code(escape.Clip(strings.Join(targets, ", "), longestCell))
 	}
-	text += "\n\n" + wording.Totals(r) + ".\n"
-	for _, caveat := range wording.Caveats(r) {
+	text += "\n\n" + describe.Totals(r) + ".\n"
+	for _, caveat := range describe.Caveats(r) {
 		text += "\n**" + caveat + "**\n"
 	}
 	return text
@@ -78,7 +78,7 @@ func within(head string, items []string, budget int) string {
 		}
 	}
 	if omitted > 0 {
-		text += fmt.Sprintf("\nAnd %s more in %s.\n", figures.Number(omitted), htmlFile)
+		text += fmt.Sprintf("\nAnd %s more in %s.\n", humanize.Number(omitted), htmlFile)
 	}
 	return text
 }
@@ -90,14 +90,14 @@ func folded(title, body string) string {
 	return "<details><summary>" + title + "</summary>\n\n" + body + "\n</details>\n"
 }
 
-func tableRows(run wording.Run) string {
-	cell := func(s string) string { return plain.Cell(plain.Clip(s, longestCell)) }
+func tableRows(run describe.Run) string {
+	cell := func(s string) string { return escape.Cell(escape.Clip(s, longestCell)) }
 	verdict := string(run.Verdict)
 	if run.Verdict != result.Passed {
 		verdict = "**" + verdict + "**"
 	}
 	var rows strings.Builder
-	lead := verdict + " | " + cell(run.Name) + " | " + figures.Number(run.Iterations)
+	lead := verdict + " | " + cell(run.Name) + " | " + humanize.Number(run.Iterations)
 	for _, t := range run.Tallies() {
 		expected := cell(t.Expected)
 		if t.Remark != "" {
@@ -109,23 +109,23 @@ func tableRows(run wording.Run) string {
 	return rows.String()
 }
 
-func storyBlock(run wording.Run) string {
+func storyBlock(run describe.Run) string {
 	var text strings.Builder
 	for line := range strings.Lines(explanation(run)) {
-		line = plain.Clip(strings.TrimSuffix(strings.TrimPrefix(line, "  "), "\n"), longestLine)
+		line = escape.Clip(strings.TrimSuffix(strings.TrimPrefix(line, "  "), "\n"), longestLine)
 		if text.Len()+len(line) > storyBudget/2 {
 			text.WriteString("...\n")
 			break
 		}
 		text.WriteString(line + "\n")
 	}
-	return "### " + plain.Code(plain.Clip(run.Name, longestCell)) + ": " + string(run.Verdict) + "\n\n" + plain.Block(text.String()) + "\n"
+	return "### " + escape.Code(escape.Clip(run.Name, longestCell)) + ": " + string(run.Verdict) + "\n\n" + escape.Block(text.String()) + "\n"
 }
 
 func bullets(lines []string) []string {
 	items := make([]string, len(lines))
 	for i, line := range lines {
-		items[i] = "- " + plain.Code(plain.Clip(line, longestLine)) + "\n"
+		items[i] = "- " + escape.Code(escape.Clip(line, longestLine)) + "\n"
 	}
 	return items
 }
@@ -134,13 +134,13 @@ func baselineList(c *result.Comparison) string {
 	if c == nil {
 		return ""
 	}
-	outcome, details := wording.Baseline(c)
+	outcome, details := describe.Baseline(c)
 	return "### Baseline\n\n" + outcome + "\n" + within("\n", bullets(details), listBudget)
 }
 
 func faultBullets(runs []result.Run) []string {
 	var lines []string
-	for _, f := range wording.Firings(runs...) {
+	for _, f := range describe.Firings(runs...) {
 		lines = append(lines, f.Scenario+": "+f.Fault+" "+f.Often())
 	}
 	return bullets(lines)
@@ -149,7 +149,7 @@ func faultBullets(runs []result.Run) []string {
 func skippedBullets(cases []result.NotApplicable) []string {
 	var lines []string
 	for _, n := range cases {
-		name, why := wording.Skipped(n)
+		name, why := describe.Skipped(n)
 		lines = append(lines, name+": "+why)
 	}
 	return bullets(lines)

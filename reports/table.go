@@ -4,9 +4,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/soaksim/soaksim/internal/figures"
-	"github.com/soaksim/soaksim/internal/plain"
-	"github.com/soaksim/soaksim/internal/wording"
+	"github.com/soaksim/soaksim/internal/text/escape"
+	"github.com/soaksim/soaksim/internal/text/humanize"
+	"github.com/soaksim/soaksim/reports/internal/describe"
 	"github.com/soaksim/soaksim/result"
 )
 
@@ -39,7 +39,7 @@ type row struct {
 }
 
 // table writes a row for each run, which takes a line for each finding that showed.
-func (p *printer) table(r *result.Report, runs []wording.Run) {
+func (p *printer) table(r *result.Report, runs []describe.Run) {
 	if len(runs) == 0 {
 		return
 	}
@@ -51,7 +51,7 @@ func (p *printer) table(r *result.Report, runs []wording.Run) {
 		rows = append(rows, rowsOf(run)...)
 	}
 	widths := fit(rows)
-	p.paragraph(p.paint(bold, "Target: "+strings.Join(wording.Targets(r), ", ")))
+	p.paragraph(p.paint(bold, "Target: "+strings.Join(describe.Targets(r), ", ")))
 	for _, row := range rows {
 		if width(row.cells[nameColumn]) > widths[nameColumn] || width(row.cells[verdictColumn]) > widths[verdictColumn] {
 			p.row(row, widths[:iterationsColumn])
@@ -59,10 +59,10 @@ func (p *printer) table(r *result.Report, runs []wording.Run) {
 		}
 		p.row(row, widths[:])
 	}
-	p.lines(0, p.paint(faint, wording.Statistics))
+	p.lines(0, p.paint(faint, describe.Statistics))
 }
 
-func rowsOf(run wording.Run) []row {
+func rowsOf(run describe.Run) []row {
 	var rows []row
 	for _, t := range run.Tallies() {
 		expected := t.Expected
@@ -70,7 +70,7 @@ func rowsOf(run wording.Run) []row {
 			expected += " (" + t.Remark + ")"
 		}
 		r := row{cells: [columns]string{
-			findingColumn: plain.Clip(t.Finding, widestFinding), countColumn: t.Count, rateColumn: t.Rate, expectedColumn: expected,
+			findingColumn: escape.Clip(t.Finding, widestFinding), countColumn: t.Count, rateColumn: t.Rate, expectedColumn: expected,
 		}}
 		if t.Bad {
 			r.tints[findingColumn], r.tints[expectedColumn] = red, red
@@ -79,7 +79,7 @@ func rowsOf(run wording.Run) []row {
 	}
 	first := &rows[0]
 	first.cells[verdictColumn], first.tints[verdictColumn] = shortVerdicts[run.Verdict], verdictTints[run.Verdict]
-	first.cells[nameColumn], first.cells[iterationsColumn] = run.Name, figures.Number(run.Iterations)
+	first.cells[nameColumn], first.cells[iterationsColumn] = run.Name, humanize.Number(run.Iterations)
 	return rows
 }
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/soaksim/soaksim/internal/figures"
-	"github.com/soaksim/soaksim/internal/plain"
-	"github.com/soaksim/soaksim/internal/wording"
+	"github.com/soaksim/soaksim/internal/text/escape"
+	"github.com/soaksim/soaksim/internal/text/humanize"
+	"github.com/soaksim/soaksim/reports/internal/describe"
 	"github.com/soaksim/soaksim/result"
 )
 
@@ -42,9 +42,9 @@ const leaksShown = 5
 // Text writes a report for a terminal or a log: a table of the runs, what went
 // wrong and why, and a last line with the totals and the verdict.
 func Text(w io.Writer, r *result.Report, s Style) error {
-	p, runs := &printer{Style: s}, wording.Runs(r)
+	p, runs := &printer{Style: s}, describe.Runs(r)
 	p.table(r, runs)
-	for _, run := range wording.WorstFirst(runs) {
+	for _, run := range describe.WorstFirst(runs) {
 		if run.Verdict != result.Passed {
 			p.paragraph(p.verdict(run.Verdict) + "  " + p.paint(bold, run.Name))
 			p.explain(run)
@@ -55,7 +55,7 @@ func Text(w io.Writer, r *result.Report, s Style) error {
 	p.skipped(r.NotApplicable)
 	p.warnings(runs)
 	if r.Baseline != nil {
-		outcome, details := wording.Baseline(r.Baseline)
+		outcome, details := describe.Baseline(r.Baseline)
 		p.paragraph(p.paint(bold, "Baseline:") + " " + outcome)
 		p.lines(1, details...)
 	}
@@ -95,17 +95,17 @@ func (p *printer) paragraph(lines ...string) {
 }
 
 // explain says why a run did not pass.
-func (p *printer) explain(run wording.Run) {
+func (p *printer) explain(run describe.Run) {
 	p.lines(1, run.Why()...)
 	for _, note := range run.Obstacles() {
 		p.lines(1, note.Text)
 		p.lines(2, note.Stack...)
 	}
 	if run.Misses(result.Leak) && run.LeakCount() > 0 {
-		p.lines(1, "Leaked "+figures.Count(run.LeakCount(), "resource")+":")
+		p.lines(1, "Leaked "+humanize.Count(run.LeakCount(), "resource")+":")
 		shown := run.Leaks[:min(len(run.Leaks), leaksShown)]
 		for _, leak := range shown {
-			p.lines(2, wording.Leak(leak))
+			p.lines(2, describe.Leak(leak))
 		}
 		if more := moreLeaks(run, len(shown)); more != "" {
 			p.lines(2, more)
@@ -118,25 +118,25 @@ func (p *printer) explain(run wording.Run) {
 			p.lines(1, strings.TrimSuffix(line, "\n"))
 		}
 		p.lines(1, fmt.Sprintf("First seen in iteration %d (seed %d).", f.Iteration, f.Seed))
-		if file := wording.SavedFile(f); file != "" && p.Dir != "" && p.Command != "" {
-			p.lines(1, "Replay: "+plain.Line(p.Command)+" replay "+plain.Path(inside(p.Dir, file)))
+		if file := describe.SavedFile(f); file != "" && p.Dir != "" && p.Command != "" {
+			p.lines(1, "Replay: "+escape.Line(p.Command)+" replay "+escape.Path(inside(p.Dir, file)))
 		}
 	}
 }
 
-func moreLeaks(run wording.Run, shown int) string {
+func moreLeaks(run describe.Run, shown int) string {
 	switch more := run.LeakCount() - shown; {
 	case more == 0:
 		return ""
 	case run.LeakCount() > len(run.Leaks):
-		return fmt.Sprintf("and %s more; %s lists the first %s", figures.Number(more), jsonFile, figures.Number(len(run.Leaks)))
+		return fmt.Sprintf("and %s more; %s lists the first %s", humanize.Number(more), jsonFile, humanize.Number(len(run.Leaks)))
 	default:
-		return fmt.Sprintf("and %s more in %s", figures.Number(more), jsonFile)
+		return fmt.Sprintf("and %s more in %s", humanize.Number(more), jsonFile)
 	}
 }
 
-func (p *printer) expectedLeaks(runs []wording.Run) {
-	runs = slices.DeleteFunc(slices.Clone(runs), func(run wording.Run) bool { return len(run.Leaks) == 0 || run.Misses(result.Leak) })
+func (p *printer) expectedLeaks(runs []describe.Run) {
+	runs = slices.DeleteFunc(slices.Clone(runs), func(run describe.Run) bool { return len(run.Leaks) == 0 || run.Misses(result.Leak) })
 	if len(runs) > 0 {
 		p.paragraph(p.paint(bold, "Leaks that were expected or known"))
 	}
@@ -145,12 +145,12 @@ func (p *printer) expectedLeaks(runs []wording.Run) {
 			run.Name += p.paint(faint, " (this one "+more+")")
 		}
 		p.lines(1, run.Name)
-		p.lines(2, wording.Leak(run.Leaks[0]))
+		p.lines(2, describe.Leak(run.Leaks[0]))
 	}
 }
 
 func (p *printer) faults(runs []result.Run) {
-	firings := wording.Firings(runs...)
+	firings := describe.Firings(runs...)
 	if len(firings) > 0 {
 		p.paragraph(p.paint(bold, "Faults"))
 	}
@@ -171,12 +171,12 @@ func (p *printer) skipped(cases []result.NotApplicable) {
 		p.paragraph(p.paint(bold, "Not applicable"))
 	}
 	for _, n := range cases {
-		name, why := wording.Skipped(n)
+		name, why := describe.Skipped(n)
 		p.lines(1, name+": "+why)
 	}
 }
 
-func (p *printer) warnings(runs []wording.Run) {
+func (p *printer) warnings(runs []describe.Run) {
 	for _, run := range runs {
 		notes := run.Warnings()
 		if len(notes) > 0 {
@@ -190,16 +190,16 @@ func (p *printer) warnings(runs []wording.Run) {
 }
 
 func (p *printer) closing(r *result.Report) {
-	lines := wording.Caveats(r)
+	lines := describe.Caveats(r)
 	if p.Dir != "" {
-		lines = append(lines, "Report: "+plain.Path(filepath.Join(p.Dir, htmlFile)))
+		lines = append(lines, "Report: "+escape.Path(filepath.Join(p.Dir, htmlFile)))
 	}
-	last := p.verdict(wording.Overall(r))
+	last := p.verdict(describe.Overall(r))
 	if r.Partial {
 		last += " (partial)"
 	}
 	if r.Shard != nil {
 		last += fmt.Sprintf(" (shard %d/%d)", r.Shard.Index, r.Shard.Count)
 	}
-	p.paragraph(append(lines, last+"  "+wording.Totals(r))...)
+	p.paragraph(append(lines, last+"  "+describe.Totals(r))...)
 }

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/soaksim/soaksim/internal/stats"
-	"github.com/soaksim/soaksim/internal/verdict"
+	"github.com/soaksim/soaksim/internal/judge/stats"
+	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/result"
 )
 

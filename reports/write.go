@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/soaksim/soaksim/internal/page"
-	"github.com/soaksim/soaksim/internal/plain"
+	"github.com/soaksim/soaksim/internal/text/escape"
+	"github.com/soaksim/soaksim/reports/internal/htmlreport"
 	"github.com/soaksim/soaksim/result"
 )
 
@@ -24,7 +24,7 @@ const (
 // Prepare makes dir, and refuses one that Write could not fill. Call it before a long run.
 func Prepare(dir string) error {
 	if err := prepare(dir); err != nil {
-		return fmt.Errorf("cannot write reports to %s: %w", plain.Path(dir), err)
+		return fmt.Errorf("cannot write reports to %s: %w", escape.Path(dir), err)
 	}
 	return nil
 }
@@ -75,7 +75,7 @@ func Write(dir string, r *result.Report) error {
 	for _, file := range []struct {
 		name   string
 		render func(*result.Report) ([]byte, error)
-	}{{junitFile, junit}, {summaryFile, summary}, {htmlFile, page.Render}, {jsonFile, encode}} {
+	}{{junitFile, junit}, {summaryFile, summary}, {htmlFile, htmlreport.Render}, {jsonFile, encode}} {
 		data, err := file.render(r)
 		if err != nil {
 			return fmt.Errorf("cannot make %s: %w", file.name, err)
@@ -87,7 +87,7 @@ func Write(dir string, r *result.Report) error {
 	// Only now does no report.json point to these.
 	for _, file := range stale {
 		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("cannot remove %s: %w", plain.Path(file), cause(err))
+			return fmt.Errorf("cannot remove %s: %w", escape.Path(file), cause(err))
 		}
 	}
 	return nil
@@ -102,7 +102,7 @@ func replace(path string, data []byte) error {
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", plain.Path(path), cause(err))
+		return fmt.Errorf("cannot write %s: %w", escape.Path(path), cause(err))
 	}
 	return nil
 }

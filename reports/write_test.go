@@ -11,7 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/soaksim/soaksim/history"
-	"github.com/soaksim/soaksim/internal/sample"
+	"github.com/soaksim/soaksim/internal/testutil/sample"
 	"github.com/soaksim/soaksim/reports"
 	"github.com/soaksim/soaksim/result"
 )

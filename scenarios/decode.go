@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/soaksim/soaksim/internal/document"
+	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
 )
 
 // A decoder makes the Spec of one run.
@@ -19,7 +19,7 @@ type decoder struct {
 
 // decode reads and validates the run that root describes, once the keys that
 // are not a Spec's have been taken out of it.
-func (r *reader) decode(root *document.Node, params *scope) Spec {
+func (r *reader) decode(root *yamltree.Node, params *scope) Spec {
 	d := decoder{reader: r, scope: params, spec: New(""), failed: map[string]bool{}}
 	d.spec.origin = &origin{file: r.file, places: map[string]place{"": {line: root.Line}}}
 	d.params()
@@ -50,7 +50,7 @@ func (d *decoder) params() {
 	}
 }
 
-func (d *decoder) profile(n *document.Node) {
+func (d *decoder) profile(n *yamltree.Node) {
 	if n == nil {
 		return
 	}
@@ -77,16 +77,16 @@ func (d *decoder) taint(path string) {
 }
 
 // text returns a single value with its params filled in.
-func (d *decoder) text(n *document.Node, path string) (string, bool) {
+func (d *decoder) text(n *yamltree.Node, path string) (string, bool) {
 	if d.stopped() {
 		return "", false
 	}
 	d.spec.origin.places[path] = place{line: n.Line}
 	text, err := n.Text, error(nil)
 	switch {
-	case n.Kind == document.Null:
+	case n.Kind == yamltree.Null:
 		err = errors.New("has no value")
-	case n.Kind != document.Scalar:
+	case n.Kind != yamltree.Scalar:
 		err = fmt.Errorf("needs a single value, not %s", n.Kind)
 	case strings.Contains(text, "${"):
 		if text, err = d.scope.expand(text); err == nil {
@@ -100,7 +100,7 @@ func (d *decoder) text(n *document.Node, path string) (string, bool) {
 	return text, err == nil
 }
 
-func (d *decoder) mapping(fs fields, n *document.Node, v reflect.Value, path string) {
+func (d *decoder) mapping(fs fields, n *yamltree.Node, v reflect.Value, path string) {
 	valid := fs.names()
 	if path == "cloud" {
 		valid = append(valid, "profile")
@@ -116,7 +116,7 @@ func (d *decoder) mapping(fs fields, n *document.Node, v reflect.Value, path str
 	}
 }
 
-func (d *decoder) field(f field, n *document.Node, v reflect.Value, path string) {
+func (d *decoder) field(f field, n *yamltree.Node, v reflect.Value, path string) {
 	d.spec.origin.places[path] = place{line: n.Line}
 	switch {
 	case f.shape == reflect.Slice:
@@ -133,8 +133,8 @@ func (d *decoder) field(f field, n *document.Node, v reflect.Value, path string)
 	}
 }
 
-func (d *decoder) scalar(value scalar, n *document.Node, v reflect.Value, path string) {
-	if _, isText := value.(textValue); isText && n.Kind == document.Null {
+func (d *decoder) scalar(value scalar, n *yamltree.Node, v reflect.Value, path string) {
+	if _, isText := value.(textValue); isText && n.Kind == yamltree.Null {
 		return
 	}
 	if text, ok := d.text(n, path); ok {
@@ -144,10 +144,10 @@ func (d *decoder) scalar(value scalar, n *document.Node, v reflect.Value, path s
 	}
 }
 
-func (d *decoder) list(f field, n *document.Node, v reflect.Value, path string) {
-	items := []*document.Node{n}
-	if f.value == nil || n.Kind != document.Scalar {
-		items, _ = d.children(n, document.List, path)
+func (d *decoder) list(f field, n *yamltree.Node, v reflect.Value, path string) {
+	items := []*yamltree.Node{n}
+	if f.value == nil || n.Kind != yamltree.Scalar {
+		items, _ = d.children(n, yamltree.List, path)
 	} else if strings.Contains(n.Text, ",") {
 		d.fail(path, errors.New("write several names as a list, such as [a, b]"))
 		return
@@ -167,8 +167,8 @@ func (d *decoder) list(f field, n *document.Node, v reflect.Value, path string) 
 	}
 }
 
-func (d *decoder) entries(f field, n *document.Node, v reflect.Value, path string) {
-	children, _ := d.children(n, document.Mapping, path)
+func (d *decoder) entries(f field, n *yamltree.Node, v reflect.Value, path string) {
+	children, _ := d.children(n, yamltree.Mapping, path)
 	lines := map[string]int{}
 	for _, child := range children {
 		if d.stopped() {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/soaksim/soaksim/internal/spelling"
-	"github.com/soaksim/soaksim/internal/suggest"
+	"github.com/soaksim/soaksim/internal/text/literal"
+	"github.com/soaksim/soaksim/internal/text/suggest"
 )
 
 // An origin says where in its file each value of a Spec was given.
@@ -40,7 +40,7 @@ func parentOf(path string) string { return path[:max(strings.LastIndexAny(path, 
 func (s Spec) Errorf(path, format string, args ...any) error {
 	cause := fmt.Errorf(format, args...)
 	if s.origin == nil {
-		return fmt.Errorf("scenario %s: %w", spelling.Quote(s.Name), cause)
+		return fmt.Errorf("scenario %s: %w", literal.Quote(s.Name), cause)
 	}
 	at := s.origin.locate(path)
 	return fmt.Errorf("%s:%d: %w%s", s.origin.file, at.line, cause, at.note)
@@ -48,9 +48,9 @@ func (s Spec) Errorf(path, format string, args ...any) error {
 
 func unknown(what, word string, valid []string) error {
 	if len(valid) == 0 {
-		return fmt.Errorf("unknown %s %s", what, spelling.Quote(word))
+		return fmt.Errorf("unknown %s %s", what, literal.Quote(word))
 	}
-	return fmt.Errorf("unknown %s %s; did you mean %s?", what, spelling.Quote(word), spelling.Quote(suggest.Nearest(word, valid)))
+	return fmt.Errorf("unknown %s %s; did you mean %s?", what, literal.Quote(word), literal.Quote(suggest.Nearest(word, valid)))
 }
 
 var (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/soaksim/soaksim/internal/spelling"
+	"github.com/soaksim/soaksim/internal/text/literal"
 	"github.com/soaksim/soaksim/result"
 )
 
@@ -23,7 +23,7 @@ func findingName(key string) (string, error) {
 		return invariantPrefix + key[n:], nil
 	}
 	known := texts(result.Findings())
-	if word := spelling.Word(key); slices.Contains(known, word) {
+	if word := literal.Word(key); slices.Contains(known, word) {
 		return word, nil
 	}
 	return "", unknown("finding", key, known)
@@ -40,7 +40,7 @@ func (expectationValue) read(text string, v reflect.Value) error {
 func (expectationValue) check(v reflect.Value) error {
 	canonical, err := parseExpectation(v.String())
 	if err == nil && canonical != v.String() {
-		return fmt.Errorf("write %s as %q", spelling.Quote(v.String()), canonical)
+		return fmt.Errorf("write %s as %q", literal.Quote(v.String()), canonical)
 	}
 	return err
 }
@@ -48,7 +48,7 @@ func (expectationValue) check(v reflect.Value) error {
 func (expectationValue) write(v reflect.Value) string { return quote(v.String()) }
 
 func parseExpectation(text string) (string, error) {
-	word := spelling.Word(text)
+	word := literal.Word(text)
 	switch {
 	case slices.Contains(expectationWords, word):
 		return word, nil
@@ -66,9 +66,9 @@ func parseExpectation(text string) (string, error) {
 		low != 0 && strings.Contains(from, "%") != strings.Contains(to, "%")
 	switch {
 	case lowErr != nil || highErr != nil || unclear || strings.Contains(word, "..."):
-		return "", fmt.Errorf("%s is not an expectation; write none, some, all, any or a range such as 3%%..7%%", spelling.Quote(text))
+		return "", fmt.Errorf("%s is not an expectation; write none, some, all, any or a range such as 3%%..7%%", literal.Quote(text))
 	case min(low, high) < 0 || max(low, high) > 100:
-		return "", fmt.Errorf("the rates in %s must lie between 0%% and 100%%, written as in 3%%..7%%", spelling.Quote(text))
+		return "", fmt.Errorf("the rates in %s must lie between 0%% and 100%%, written as in 3%%..7%%", literal.Quote(text))
 	case low > high:
 		return "", fmt.Errorf("the range %s is reversed; write %s", formatRates(low, high), formatRates(high, low))
 	}
@@ -77,13 +77,13 @@ func parseExpectation(text string) (string, error) {
 
 func parsePercent(text string) (float64, error) {
 	digits, percent := strings.CutSuffix(strings.TrimSpace(text), "%")
-	f, err := spelling.Float(digits)
+	f, err := literal.Float(digits)
 	if !percent {
-		f = spelling.Shift(f, 2)
+		f = literal.Shift(f, 2)
 	}
 	return f, err
 }
 
 func formatRates(low, high float64) string {
-	return spelling.FormatFloat(low) + "%.." + spelling.FormatFloat(high) + "%"
+	return literal.FormatFloat(low) + "%.." + literal.FormatFloat(high) + "%"
 }

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/soaksim/soaksim/internal/document"
+	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
 )
 
 // The catalogue's NAME is in the file NAME.yaml.
@@ -123,7 +123,7 @@ func (l *loader) file(path string, info fs.FileInfo) error {
 	}
 	defer f.Close()
 	// One byte over the limit is enough for the parser to refuse the file.
-	data, err := io.ReadAll(io.LimitReader(f, document.MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(f, yamltree.MaxBytes+1))
 	if err != nil {
 		return pathError(path, err)
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/soaksim/soaksim/internal/document"
-	"github.com/soaksim/soaksim/internal/spelling"
-	"github.com/soaksim/soaksim/internal/suggest"
+	"github.com/soaksim/soaksim/internal/text/literal"
+	"github.com/soaksim/soaksim/internal/text/suggest"
+	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
 )
 
 // maxParams keeps the search for a misspelt param's nearest name instant.
@@ -17,7 +17,7 @@ const maxParams = 1000
 // An outline is a scenario taken apart, before any param is filled in.
 type outline struct {
 	// body holds the fields of a Spec.
-	body   *document.Node
+	body   *yamltree.Node
 	params []binding
 	// cases has one unnamed entry if the scenario lists none.
 	cases []scenarioCase
@@ -29,10 +29,10 @@ type outline struct {
 }
 
 type scenarioCase struct {
-	name *document.Node
+	name *yamltree.Node
 	set  []binding
 	// body holds the fields that the case lays over the scenario's.
-	body *document.Node
+	body *yamltree.Node
 }
 
 var (
@@ -43,12 +43,12 @@ var (
 )
 
 // outline returns false if root is too far from a scenario to make runs of.
-func (r *reader) outline(root *document.Node) (outline, bool) {
+func (r *reader) outline(root *yamltree.Node) (outline, bool) {
 	if !r.isScenario(root) {
 		return outline{}, false
 	}
 	own := *root
-	own.Children = slices.DeleteFunc(slices.Clone(root.Children), func(n *document.Node) bool {
+	own.Children = slices.DeleteFunc(slices.Clone(root.Children), func(n *yamltree.Node) bool {
 		return n.Key == "$schema" || strings.HasPrefix(strings.ToLower(n.Key), "x-")
 	})
 	own.Children, _ = r.members(&own, "", scenarioKeys)
@@ -76,33 +76,33 @@ func (r *reader) outline(root *document.Node) (outline, bool) {
 	return o, true
 }
 
-func (r *reader) isScenario(root *document.Node) bool {
+func (r *reader) isScenario(root *yamltree.Node) bool {
 	version := root.Get("apiVersion")
 	switch {
-	case root.Kind != document.Mapping:
+	case root.Kind != yamltree.Mapping:
 		r.errorf(root.Line, `a scenario is a mapping that starts with "apiVersion: %s", not %s`, apiVersion, describe(root))
 		return false
 	case version == nil:
 		r.errorf(root.Line, `apiVersion is missing; a scenario starts with "apiVersion: %s"`, apiVersion)
 		// With no name either it is some other file, all of whose keys would be errors.
 		return root.Get("name") != nil
-	case spelling.Word(version.Text) != apiVersion:
+	case literal.Word(version.Text) != apiVersion:
 		r.errorf(version.Line, "%w", unknown("apiVersion", version.Text, []string{apiVersion}))
 		return false
 	}
 	return true
 }
 
-func without(n *document.Node, keys ...string) *document.Node {
+func without(n *yamltree.Node, keys ...string) *yamltree.Node {
 	rest := *n
-	rest.Children = slices.DeleteFunc(slices.Clone(n.Children), func(child *document.Node) bool {
+	rest.Children = slices.DeleteFunc(slices.Clone(n.Children), func(child *yamltree.Node) bool {
 		return slices.Contains(keys, child.Key)
 	})
 	return &rest
 }
 
-func (r *reader) bindings(n *document.Node, path string) []binding {
-	children, _ := r.children(n, document.Mapping, path)
+func (r *reader) bindings(n *yamltree.Node, path string) []binding {
+	children, _ := r.children(n, yamltree.Mapping, path)
 	var all []binding
 	for _, child := range children {
 		if r.isParamName(child, path) {
@@ -112,54 +112,54 @@ func (r *reader) bindings(n *document.Node, path string) []binding {
 	return all
 }
 
-func (r *reader) isParamName(n *document.Node, path string) bool {
+func (r *reader) isParamName(n *yamltree.Node, path string) bool {
 	if len(n.Key) > maxKey || !paramName.MatchString(n.Key) {
-		r.errorf(n.Line, `%s: %s cannot name a param; use up to %d letters, digits, "_", "-" and "."`, path, spelling.Quote(n.Key), maxKey)
+		r.errorf(n.Line, `%s: %s cannot name a param; use up to %d letters, digits, "_", "-" and "."`, path, literal.Quote(n.Key), maxKey)
 		return false
 	}
 	return true
 }
 
-func (r *reader) binding(name string, n *document.Node, path string) binding {
-	if n.Kind != document.Scalar {
+func (r *reader) binding(name string, n *yamltree.Node, path string) binding {
+	if n.Kind != yamltree.Scalar {
 		r.errorf(n.Line, "%s: needs a single value, not %s", join(path, name), n.Kind)
 	}
-	return binding{name: name, text: n.Text, line: n.Line, malformed: n.Kind != document.Scalar}
+	return binding{name: name, text: n.Text, line: n.Line, malformed: n.Kind != yamltree.Scalar}
 }
 
-func (r *reader) cases(n *document.Node) []scenarioCase {
-	items, _ := r.children(n, document.List, "cases")
+func (r *reader) cases(n *yamltree.Node) []scenarioCase {
+	items, _ := r.children(n, yamltree.List, "cases")
 	if len(items) == 0 {
-		return []scenarioCase{{name: &document.Node{}, body: &document.Node{Kind: document.Mapping}}}
+		return []scenarioCase{{name: &yamltree.Node{}, body: &yamltree.Node{Kind: yamltree.Mapping}}}
 	}
 	valid := append([]string{"name", "set"}, caseFields...)
 	cases := make([]scenarioCase, len(items))
 	for i, item := range items {
 		path := indexed("cases", i)
-		own := &document.Node{Kind: document.Mapping, Line: item.Line}
+		own := &yamltree.Node{Kind: yamltree.Mapping, Line: item.Line}
 		own.Children, _ = r.members(item, path, valid)
 		name := own.Get("name")
-		if name != nil && (name.Kind != document.Scalar || name.Text == "") {
+		if name != nil && (name.Kind != yamltree.Scalar || name.Text == "") {
 			r.errorf(name.Line, "%s.name: needs some text, not %s", path, describe(name))
 		}
 		if name == nil || name.Text == "" {
-			name = &document.Node{Line: item.Line, Text: fmt.Sprintf("case-%d", i+1)}
+			name = &yamltree.Node{Line: item.Line, Text: fmt.Sprintf("case-%d", i+1)}
 		}
 		cases[i] = scenarioCase{name: name, set: r.bindings(own.Get("set"), path+".set"), body: without(own, "name", "set")}
 	}
 	return cases
 }
 
-func (r *reader) matrix(n *document.Node) [][]binding {
-	children, _ := r.children(n, document.Mapping, "matrix")
+func (r *reader) matrix(n *yamltree.Node) [][]binding {
+	children, _ := r.children(n, yamltree.Mapping, "matrix")
 	var axes [][]binding
 	for _, child := range children {
 		values := child.Children
-		if child.Kind != document.List {
-			values = []*document.Node{child}
+		if child.Kind != yamltree.List {
+			values = []*yamltree.Node{child}
 		}
 		if len(values) == 0 {
-			r.errorf(child.Line, "matrix: %s needs at least one value", spelling.Quote(child.Key))
+			r.errorf(child.Line, "matrix: %s needs at least one value", literal.Quote(child.Key))
 		} else if r.isParamName(child, "matrix") {
 			axes = append(axes, r.axis(child.Key, values))
 		}
@@ -167,12 +167,12 @@ func (r *reader) matrix(n *document.Node) [][]binding {
 	return axes
 }
 
-func (r *reader) axis(name string, values []*document.Node) []binding {
+func (r *reader) axis(name string, values []*yamltree.Node) []binding {
 	var axis []binding
 	seen := map[string]bool{}
 	for _, value := range values {
 		if seen[value.Text] {
-			r.errorf(value.Line, "matrix.%s: the value %s is repeated", name, spelling.Quote(value.Text))
+			r.errorf(value.Line, "matrix.%s: the value %s is repeated", name, literal.Quote(value.Text))
 			continue
 		}
 		seen[value.Text] = true
@@ -198,7 +198,7 @@ func (o outline) declarations() map[string]int {
 
 // checkUsed refuses a param that changes nothing, which is nearly always a misspelt
 // one. In a scenario with no reference at all it cannot be that, and gets a warning.
-func (r *reader) checkUsed(root *document.Node, declared []string, lines map[string]int) (warnings []string) {
+func (r *reader) checkUsed(root *yamltree.Node, declared []string, lines map[string]int) (warnings []string) {
 	used := map[string]bool{}
 	collectReferences(root, used)
 	names := slices.Sorted(maps.Keys(used))
@@ -208,13 +208,13 @@ func (r *reader) checkUsed(root *document.Node, declared []string, lines map[str
 		case len(names) == 0:
 			warnings = append(warnings, fmt.Sprintf("%s:%d: the param %q is never used; write ${%s} in a value", r.file, lines[name], name, name))
 		default:
-			r.errorf(lines[name], "the param %q is never used; did you mean %s?", name, spelling.Quote(suggest.Nearest(name, names)))
+			r.errorf(lines[name], "the param %q is never used; did you mean %s?", name, literal.Quote(suggest.Nearest(name, names)))
 		}
 	}
 	return warnings
 }
 
-func collectReferences(n *document.Node, used map[string]bool) {
+func collectReferences(n *yamltree.Node, used map[string]bool) {
 	for _, name := range references(n.Text) {
 		used[name] = true
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/soaksim/soaksim/internal/spelling"
+	"github.com/soaksim/soaksim/internal/text/literal"
 )
 
 var (
@@ -41,7 +41,7 @@ type binding struct {
 
 func (b binding) String() string {
 	if b.line == 0 {
-		return "--set " + b.name + "=" + strings.Trim(spelling.Quote(b.text), `"`)
+		return "--set " + b.name + "=" + strings.Trim(literal.Quote(b.text), `"`)
 	}
 	return fmt.Sprintf("${%s} on line %d", b.name, b.line)
 }
@@ -118,9 +118,9 @@ func (s *scope) value(name string) (string, error) {
 		s.resolved[name] = resolution{err: fmt.Errorf("the param %q refers to itself", name)}
 		r.text, r.err = s.expand(b.text)
 	case slices.Contains(s.declared, name):
-		r.err = fmt.Errorf("the param %q has no value in case %s; give it a default under params", name, spelling.Quote(s.caseName))
+		r.err = fmt.Errorf("the param %q has no value in case %s; give it a default under params", name, literal.Quote(s.caseName))
 	case len(s.declared) == 0:
-		r.err = fmt.Errorf("unknown param %s; give it a value under params", spelling.Quote(name))
+		r.err = fmt.Errorf("unknown param %s; give it a value under params", literal.Quote(name))
 	default:
 		r.err = unknown("param", name, s.declared)
 	}

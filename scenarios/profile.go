@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/soaksim/soaksim/internal/spelling"
+	"github.com/soaksim/soaksim/internal/text/literal"
 )
 
 // profiles change the default Cloud. docs/profiles.md gives the ground for each figure.
@@ -46,7 +46,7 @@ var profiles = map[string]func(*Cloud){
 
 // Profile returns a Cloud that resembles a real one: aws-ec2, aws-iam, gcp or azure.
 func Profile(name string) (Cloud, error) {
-	change, known := profiles[spelling.Word(name)]
+	change, known := profiles[literal.Word(name)]
 	if !known {
 		return Cloud{}, unknown("profile", name, profileNames())
 	}

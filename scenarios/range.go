@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/soaksim/soaksim/internal/spelling"
+	"github.com/soaksim/soaksim/internal/text/literal"
 )
 
 // Never is the duration that a file spells "never".
@@ -40,12 +40,12 @@ func (r Range) String() string {
 
 // ParseRange reads "5s", "0s..5m", "1s..10m longtail" or "never". Either end may be negative.
 func ParseRange(text string) (Range, error) {
-	ends, tail := strings.CutSuffix(spelling.Word(text), " longtail")
+	ends, tail := strings.CutSuffix(literal.Word(text), " longtail")
 	from, to, two := strings.Cut(ends, "..")
 	switch {
 	case strings.Contains(ends, "..."), strings.Contains(to, ".."), two && (from == "" || to == ""),
 		!two && (tail || strings.LastIndexAny(ends, "-–") > 0):
-		return Range{}, fmt.Errorf("%s is not a range; write one such as 1s..10s or 1s..10m longtail", spelling.Quote(text))
+		return Range{}, fmt.Errorf("%s is not a range; write one such as 1s..10s or 1s..10m longtail", literal.Quote(text))
 	case !two:
 		d, err := parseDuration(text)
 		return Fixed(d), err
@@ -81,18 +81,18 @@ func (r Range) checkEnds() error {
 }
 
 func parseDuration(text string) (time.Duration, error) {
-	switch word := spelling.Word(text); {
+	switch word := literal.Word(text); {
 	case word == "never":
 		return Never, nil
 	case strings.Contains(word, ".."):
-		return 0, fmt.Errorf("%s is a range, but only a single duration fits here", spelling.Quote(text))
+		return 0, fmt.Errorf("%s is a range, but only a single duration fits here", literal.Quote(text))
 	}
-	return spelling.Duration(text)
+	return literal.Duration(text)
 }
 
 func formatDuration(d time.Duration) string {
 	if d == Never {
 		return "never"
 	}
-	return spelling.FormatDuration(d)
+	return literal.FormatDuration(d)
 }

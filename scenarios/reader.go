@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/soaksim/soaksim/internal/document"
-	"github.com/soaksim/soaksim/internal/spelling"
+	"github.com/soaksim/soaksim/internal/text/literal"
+	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
 )
 
 // A reader holds what all the steps of reading one file share.
@@ -40,9 +40,9 @@ func (r *reader) stopped() bool { return r.work > maxWork || r.errs.full }
 
 // children returns those of a list or a mapping. A key with nothing under it, as
 // when its lines are commented out, is an empty one.
-func (r *reader) children(n *document.Node, kind document.Kind, path string) (children []*document.Node, ok bool) {
+func (r *reader) children(n *yamltree.Node, kind yamltree.Kind, path string) (children []*yamltree.Node, ok bool) {
 	switch {
-	case n == nil || n.Kind == document.Null:
+	case n == nil || n.Kind == yamltree.Null:
 		return nil, true
 	case n.Kind != kind:
 		r.errorf(n.Line, "%s: needs %s, not %s", path, kind, describe(n))
@@ -51,17 +51,17 @@ func (r *reader) children(n *document.Node, kind document.Kind, path string) (ch
 	return n.Children, true
 }
 
-func describe(n *document.Node) string {
-	if n.Kind == document.Scalar {
-		return spelling.Quote(n.Text)
+func describe(n *yamltree.Node) string {
+	if n.Kind == yamltree.Scalar {
+		return literal.Quote(n.Text)
 	}
 	return n.Kind.String()
 }
 
 // members returns the children of a mapping that have one of the valid keys, with
 // the key spelt as it is there. It reports the others, and ok is then false.
-func (r *reader) members(n *document.Node, path string, valid []string) (members []*document.Node, ok bool) {
-	children, ok := r.children(n, document.Mapping, path)
+func (r *reader) members(n *yamltree.Node, path string, valid []string) (members []*yamltree.Node, ok bool) {
+	children, ok := r.children(n, yamltree.Mapping, path)
 	for _, child := range children {
 		if r.stopped() {
 			return members, false
@@ -73,7 +73,7 @@ func (r *reader) members(n *document.Node, path string, valid []string) (members
 			ok = false
 			continue
 		}
-		if j := slices.IndexFunc(members, func(m *document.Node) bool { return m.Key == valid[i] }); j >= 0 {
+		if j := slices.IndexFunc(members, func(m *yamltree.Node) bool { return m.Key == valid[i] }); j >= 0 {
 			r.repeated(child, members[j].Line)
 			ok = false
 			continue
@@ -85,8 +85,8 @@ func (r *reader) members(n *document.Node, path string, valid []string) (members
 	return members, ok
 }
 
-func (r *reader) repeated(n *document.Node, first int) {
-	r.errorf(n.Line, "the key %s is repeated; it is already given on line %d", spelling.Quote(n.Key), first)
+func (r *reader) repeated(n *yamltree.Node, first int) {
+	r.errorf(n.Line, "the key %s is repeated; it is already given on line %d", literal.Quote(n.Key), first)
 }
 
 func unknownField(key, path string, valid []string) error {
@@ -95,7 +95,7 @@ func unknownField(key, path string, valid []string) error {
 	homes := homesOf(key)
 	switch topLevel := slices.Contains(scenarioKeys, key); {
 	case unspaced && slices.Contains(valid, name):
-		err = fmt.Errorf("%s needs a space after its colon", spelling.Quote(key))
+		err = fmt.Errorf("%s needs a space after its colon", literal.Quote(key))
 	case strings.HasPrefix(path, "faults") || !topLevel && len(homes) == 0:
 		err = unknown("field", key, valid)
 	// The rest are real fields in the wrong place, most often by a slip of indentation.
@@ -115,7 +115,7 @@ func homesOf(name string) []string {
 	var homes []string
 	for _, section := range specFields {
 		if f, found := section.fields.find(name); found && section.name != "faults" {
-			homes = append(homes, spelling.Quote(join(section.name, f.name)))
+			homes = append(homes, literal.Quote(join(section.name, f.name)))
 		}
 	}
 	return homes

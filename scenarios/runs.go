@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/soaksim/soaksim/internal/document"
-	"github.com/soaksim/soaksim/internal/spelling"
+	"github.com/soaksim/soaksim/internal/text/literal"
+	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
 )
 
 // axes returns the axes of the matrix that none of the bindings pins.
@@ -79,7 +79,7 @@ func (r *reader) runs(o outline, set []binding) []Spec {
 			if err != nil {
 				r.errorf(c.name.Line, "cases[%d].name: %w", i, err)
 			} else if other, taken := named[name]; taken && other != i {
-				r.errorf(c.name.Line, "the case name %s is already used on line %d", spelling.Quote(name), o.cases[other].name.Line)
+				r.errorf(c.name.Line, "the case name %s is already used on line %d", literal.Quote(name), o.cases[other].name.Line)
 			}
 			r.spend(c.name.Line, textWeight(c.name.Text)+len(name)/textUnit)
 			named[name] = i
@@ -99,7 +99,7 @@ func (r *reader) reserve(o outline, set []binding) {
 	}
 }
 
-func weight(n *document.Node) int {
+func weight(n *yamltree.Node) int {
 	total := textWeight(n.Text)
 	for _, child := range n.Children {
 		total += weight(child)
@@ -110,11 +110,11 @@ func weight(n *document.Node) int {
 func textWeight(text string) int { return 1 + len(text)/textUnit + strings.Count(text, "${") }
 
 // overlay lays top over base: mappings key by key, and anything else as a whole.
-func overlay(base, top *document.Node) *document.Node {
+func overlay(base, top *yamltree.Node) *yamltree.Node {
 	switch {
-	case base.Kind == document.Mapping && top.Kind == document.Null:
+	case base.Kind == yamltree.Mapping && top.Kind == yamltree.Null:
 		return base
-	case base.Kind != document.Mapping || top.Kind != document.Mapping:
+	case base.Kind != yamltree.Mapping || top.Kind != yamltree.Mapping:
 		return top
 	}
 	merged := *base
@@ -137,7 +137,7 @@ func overlay(base, top *document.Node) *document.Node {
 }
 
 // overlayKey ignores letter case, except in the names that belong to the target.
-func overlayKey(parent, child *document.Node) string {
+func overlayKey(parent, child *yamltree.Node) string {
 	if strings.EqualFold(parent.Key, "options") {
 		return child.Key
 	}

@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/soaksim/soaksim/internal/spelling"
+	"github.com/soaksim/soaksim/internal/text/literal"
 )
 
 // A scalar is a type of single value. The reflect.Value is never a pointer.
@@ -57,7 +57,7 @@ func texts[T ~string](words []T) []string {
 }
 
 func (k keywordValue) read(text string, v reflect.Value) error {
-	v.SetString(spelling.Word(text))
+	v.SetString(literal.Word(text))
 	return k.check(v)
 }
 
@@ -73,7 +73,7 @@ func (keywordValue) write(v reflect.Value) string { return quote(v.String()) }
 type boolValue struct{}
 
 func (boolValue) read(text string, v reflect.Value) error {
-	b, err := spelling.Bool(text)
+	b, err := literal.Bool(text)
 	v.SetBool(b)
 	return err
 }
@@ -84,7 +84,7 @@ func (boolValue) write(v reflect.Value) string { return strconv.FormatBool(v.Boo
 type intValue struct{ min, max int64 }
 
 func (i intValue) read(text string, v reflect.Value) error {
-	n, err := spelling.Int(text)
+	n, err := literal.Int(text)
 	if err != nil {
 		return err
 	}
@@ -108,10 +108,10 @@ func (intValue) write(v reflect.Value) string { return strconv.FormatInt(v.Int()
 type probabilityValue struct{}
 
 func (probabilityValue) read(text string, v reflect.Value) error {
-	p, err := spelling.Fraction(text)
-	if plain, notPlain := spelling.Float(text); notPlain == nil && plain > 1 && plain <= 100 {
+	p, err := literal.Fraction(text)
+	if plain, notPlain := literal.Float(text); notPlain == nil && plain > 1 && plain <= 100 {
 		return fmt.Errorf("a probability is between 0 and 1, not %[1]v; for %[1]v percent write %[1]v%% or %[2]v",
-			plain, spelling.Shift(plain, -2))
+			plain, literal.Shift(plain, -2))
 	}
 	v.SetFloat(p)
 	return err
@@ -124,7 +124,7 @@ func (probabilityValue) check(v reflect.Value) error {
 	return fmt.Errorf("a probability is between 0 and 1 (100%%), not %v", v.Float())
 }
 
-func (probabilityValue) write(v reflect.Value) string { return spelling.FormatFloat(v.Float()) }
+func (probabilityValue) write(v reflect.Value) string { return literal.FormatFloat(v.Float()) }
 
 // A rateValue counts calls a second.
 type rateValue struct{}
@@ -133,7 +133,7 @@ type rateValue struct{}
 const minRate = 1e-6
 
 func (rateValue) read(text string, v reflect.Value) error {
-	rate, err := spelling.Float(text)
+	rate, err := literal.Float(text)
 	v.SetFloat(rate)
 	return err
 }
@@ -142,10 +142,10 @@ func (rateValue) check(v reflect.Value) error {
 	if rate := v.Float(); rate == 0 || rate >= minRate && rate <= maxCount {
 		return nil
 	}
-	return fmt.Errorf("must be between %s and %d calls a second, not %v", spelling.FormatFloat(minRate), maxCount, v.Float())
+	return fmt.Errorf("must be between %s and %d calls a second, not %v", literal.FormatFloat(minRate), maxCount, v.Float())
 }
 
-func (rateValue) write(v reflect.Value) string { return spelling.FormatFloat(v.Float()) }
+func (rateValue) write(v reflect.Value) string { return literal.FormatFloat(v.Float()) }
 
 type durationValue struct{ never, positive bool }
 
@@ -183,7 +183,7 @@ func (rv rangeValue) checkRange(r Range) error {
 		return nil
 	case r.Min == Never:
 		return errors.New("never is valid only for deleteAfter, replaceAfter and tokenLifetime")
-	case r.Max > spelling.MaxDuration || r.Min < -spelling.MaxDuration:
+	case r.Max > literal.MaxDuration || r.Min < -literal.MaxDuration:
 		return fmt.Errorf("%s is longer than the limit of 10 years", r)
 	case r.Min < 0 && !rv.signed:
 		return fmt.Errorf("cannot be negative, but is %s", r)

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/soaksim/soaksim/internal/document"
-	"github.com/soaksim/soaksim/internal/spelling"
+	"github.com/soaksim/soaksim/internal/text/literal"
+	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
 )
 
 // A Scenario is one valid document of a scenario file.
@@ -34,8 +34,8 @@ func Parse(file string, data []byte) ([]*Scenario, error) {
 
 func parse(file string, data []byte, errs *errorList) []*Scenario {
 	r := &reader{file: file, errs: errs}
-	source, err := document.Read(data)
-	if unreadable, failed := errors.AsType[*document.Error](err); failed {
+	source, err := yamltree.Read(data)
+	if unreadable, failed := errors.AsType[*yamltree.Error](err); failed {
 		r.errorf(unreadable.Line, "%s", unreadable.Cause)
 		return nil
 	}
@@ -83,7 +83,7 @@ func distinct(all []*Scenario, errs *errorList) ([]*Scenario, error) {
 		if other := first[s.Name]; other == nil {
 			first[s.Name] = s
 		} else if s.Name != "" {
-			errs.add(fmt.Errorf("%s: the scenario name %s is already used at %s", s.position(), spelling.Quote(s.Name), other.position()))
+			errs.add(fmt.Errorf("%s: the scenario name %s is already used at %s", s.position(), literal.Quote(s.Name), other.position()))
 		}
 	}
 	if err := errs.err(); err != nil {

@@ -10,20 +10,20 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 	"k8s.io/kube-openapi/pkg/validation/validate"
 
-	"github.com/soaksim/soaksim/internal/document"
 	"github.com/soaksim/soaksim/scenarios"
+	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
 )
 
 // typed gives a tree the types that an editor would see in it.
-func typed(n *document.Node) any {
+func typed(n *yamltree.Node) any {
 	switch n.Kind {
-	case document.Mapping:
+	case yamltree.Mapping:
 		members := map[string]any{}
 		for _, child := range n.Children {
 			members[child.Key] = typed(child)
 		}
 		return members
-	case document.List:
+	case yamltree.List:
 		items := []any{}
 		for _, child := range n.Children {
 			items = append(items, typed(child))
@@ -46,7 +46,7 @@ func editorSchema() *spec.Schema {
 
 func checkSchema(text string) error {
 	GinkgoHelper()
-	file, err := document.Read([]byte(text))
+	file, err := yamltree.Read([]byte(text))
 	Expect(err).NotTo(HaveOccurred())
 	return validate.AgainstSchema(editorSchema(), typed(file.Documents[0]), strfmt.Default)
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/soaksim/soaksim/internal/spelling"
+	"github.com/soaksim/soaksim/internal/text/literal"
 )
 
 // Validate holds a Spec to the rules of a scenario file, and reports all that it breaks.
@@ -87,7 +87,7 @@ func (v validator) entries(f field, entries reflect.Value, path string) {
 func (f field) entryName(key string) (string, error) {
 	switch {
 	case key == "" || len(key) > maxKey || !utf8.ValidString(key):
-		return "", fmt.Errorf("the name %s is not 1 to %d bytes of text", spelling.Quote(key), maxKey)
+		return "", fmt.Errorf("the name %s is not 1 to %d bytes of text", literal.Quote(key), maxKey)
 	case f.name == "expect":
 		return findingName(key)
 	}

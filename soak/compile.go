@@ -11,20 +11,20 @@ import (
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/history"
-	"github.com/soaksim/soaksim/internal/fakekube"
-	"github.com/soaksim/soaksim/internal/suggest"
-	"github.com/soaksim/soaksim/internal/world"
+	"github.com/soaksim/soaksim/internal/iteration"
+	"github.com/soaksim/soaksim/internal/kube"
+	"github.com/soaksim/soaksim/internal/text/suggest"
 	"github.com/soaksim/soaksim/result"
 )
 
 // compile reads a target's files and checks everything that can be checked before a run.
-func (t *Target) compile() (*world.Target, error) {
-	w := &world.Target{
+func (t *Target) compile() (*iteration.Target, error) {
+	w := &iteration.Target{
 		Scheme: t.Scheme, API: t.API, Resources: t.Resources, Existing: t.Existing, Pool: t.Pool,
 		Options: t.Manager, Reset: t.Reset,
 		// An iteration that starts over would not have its OS process to itself.
 		ManagedFields: t.ManagedFields || t.Isolate,
-		Setup:         func(mgr manager.Manager, env world.Env) error { return t.Setup(mgr, Env(env)) },
+		Setup:         func(mgr manager.Manager, env iteration.Env) error { return t.Setup(mgr, Env(env)) },
 	}
 	if t.API != nil {
 		w.Resources = slices.Concat(t.API.Kinds(), t.Resources)
@@ -69,12 +69,12 @@ func (t *Target) checkFields(resources []fakecloud.Kind) error {
 	return nil
 }
 
-func (t *Target) load(w *world.Target) error {
+func (t *Target) load(w *iteration.Target) error {
 	crds, err := readCRDs(t.Files, t.CRDs)
 	if err != nil {
 		return err
 	}
-	if w.Types, err = fakekube.Compile(crds...); err != nil {
+	if w.Types, err = kube.Compile(crds...); err != nil {
 		return err
 	}
 	fixtures, err := readManifests(t.Files, t.Fixtures)
@@ -86,7 +86,7 @@ func (t *Target) load(w *world.Target) error {
 		return err
 	}
 	var n uint64
-	server := fakekube.New(w.Types, fakekube.Config{Now: time.Now, Random: func(string) uint64 { n++; return n }})
+	server := kube.New(w.Types, kube.Config{Now: time.Now, Random: func(string) uint64 { n++; return n }})
 	fixtures = append(missingNamespaces(server, slices.Concat(fixtures, objects)), fixtures...)
 	w.Fixtures, w.Objects = bare(fixtures), bare(objects)
 	if w.Kinds, err = t.readers(crds, objects); err != nil {
@@ -95,7 +95,7 @@ func (t *Target) load(w *world.Target) error {
 
 	// Trying the manifests now lets a refusal name its file.
 	sources := slices.Concat(fixtures, objects)
-	for i, o := range slices.Concat(w.Fixtures, world.Copies(w.Objects, "")) {
+	for i, o := range slices.Concat(w.Fixtures, iteration.Copies(w.Objects, "")) {
 		if _, err := server.Create(o); err != nil {
 			return fmt.Errorf("%s: %w", sources[i].source, err)
 		}
@@ -104,13 +104,13 @@ func (t *Target) load(w *world.Target) error {
 }
 
 // missingNamespaces returns the Namespaces that manifests are in, and that neither they nor a fresh server have.
-func missingNamespaces(server *fakekube.Server, manifests []manifest) []manifest {
+func missingNamespaces(server *kube.Server, manifests []manifest) []manifest {
 	const kind = "Namespace"
 	var missing []manifest
 	for _, m := range manifests {
 		name := m.GetNamespace()
 		defines := func(other manifest) bool { return other.GetKind() == kind && other.GetName() == name }
-		if name == "" || server.Get(fakekube.Key{Kind: kind, Name: name}) != nil || slices.ContainsFunc(manifests, defines) || slices.ContainsFunc(missing, defines) {
+		if name == "" || server.Get(kube.Key{Kind: kind, Name: name}) != nil || slices.ContainsFunc(manifests, defines) || slices.ContainsFunc(missing, defines) {
 			continue
 		}
 		namespace := &unstructured.Unstructured{}

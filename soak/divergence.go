@@ -5,7 +5,7 @@ import (
 	"reflect"
 
 	"github.com/soaksim/soaksim/history"
-	"github.com/soaksim/soaksim/internal/story"
+	"github.com/soaksim/soaksim/internal/judge/explain"
 	"github.com/soaksim/soaksim/internal/worker"
 	"github.com/soaksim/soaksim/result"
 )
@@ -21,7 +21,7 @@ func divergence(first, second worker.Outcome) *result.Problem {
 		if at == len(events) {
 			return "nothing more"
 		}
-		return fmt.Sprintf("%s %s %s", events[at].At, events[at].By, story.Line(events[at]))
+		return fmt.Sprintf("%s %s %s", events[at].At, events[at].By, explain.Line(events[at]))
 	}
 	return &result.Problem{Kind: result.Diverged, Message: fmt.Sprintf(
 		"one seed ran in two ways, so failures may not replay; look for global state, map order or math/rand/v2 in the controller. Event %d was %q, then %q",

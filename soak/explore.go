@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/soaksim/soaksim/history"
-	"github.com/soaksim/soaksim/internal/inject"
-	"github.com/soaksim/soaksim/internal/shrink"
-	"github.com/soaksim/soaksim/internal/verdict"
+	"github.com/soaksim/soaksim/internal/fault/inject"
+	"github.com/soaksim/soaksim/internal/judge/verdict"
+	"github.com/soaksim/soaksim/internal/search/shrink"
 	"github.com/soaksim/soaksim/internal/worker"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"

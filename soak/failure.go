@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/soaksim/soaksim/internal/shrink"
-	"github.com/soaksim/soaksim/internal/story"
-	"github.com/soaksim/soaksim/internal/verdict"
+	"github.com/soaksim/soaksim/internal/judge/explain"
+	"github.com/soaksim/soaksim/internal/judge/verdict"
+	"github.com/soaksim/soaksim/internal/search/shrink"
 	"github.com/soaksim/soaksim/internal/worker"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
@@ -43,7 +43,7 @@ func (s *session) shrink(ctx context.Context, t *tally, finding result.Finding) 
 	failure.Iteration, failure.Seed, failure.Before = first.iteration, first.job.Seed, size(found, first.Outcome)
 	failure.Flaky = !reproduced && ctx.Err() == nil
 	failure.Scenario = string(saved(small, t.run, failure).Marshal())
-	return story.Trim(failure, keptEvents)
+	return explain.Trim(failure, keptEvents)
 }
 
 // failure describes one finding of an iteration as it was played.

@@ -8,7 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/soaksim/soaksim/history"
-	"github.com/soaksim/soaksim/internal/story"
+	"github.com/soaksim/soaksim/internal/judge/explain"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
 	"github.com/soaksim/soaksim/soak"
@@ -24,7 +24,7 @@ func told(body string) string {
 	var text strings.Builder
 	for _, e := range replayed.History.Events {
 		if e.Handle == nil && e.Reconcile == nil && e.Phase != history.Chaos {
-			text.WriteString(strings.TrimSpace(story.Stamp(e.At)[:5]+" "+e.By) + " " + story.Line(e) + "\n")
+			text.WriteString(strings.TrimSpace(explain.Stamp(e.At)[:5]+" "+e.By) + " " + explain.Line(e) + "\n")
 		}
 	}
 	return text.String()

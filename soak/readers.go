@@ -7,12 +7,12 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/soaksim/soaksim/internal/suggest"
-	"github.com/soaksim/soaksim/internal/world"
+	"github.com/soaksim/soaksim/internal/iteration"
+	"github.com/soaksim/soaksim/internal/text/suggest"
 )
 
 // readers returns the kinds of object that stand for resources: those of Objects, and those that Kinds names.
-func (t *Target) readers(crds []*apiextensionsv1.CustomResourceDefinition, objects []manifest) (map[schema.GroupKind]world.Kind, error) {
+func (t *Target) readers(crds []*apiextensionsv1.CustomResourceDefinition, objects []manifest) (map[schema.GroupKind]iteration.Kind, error) {
 	var defined, used []schema.GroupKind
 	for _, crd := range crds {
 		defined = append(defined, schema.GroupKind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind})
@@ -23,7 +23,7 @@ func (t *Target) readers(crds []*apiextensionsv1.CustomResourceDefinition, objec
 		}
 	}
 
-	readers := map[schema.GroupKind]world.Kind{}
+	readers := map[schema.GroupKind]iteration.Kind{}
 	for _, k := range t.Kinds {
 		meant := named(k.Name, used)
 		if len(meant) == 0 {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/soaksim/soaksim/internal/iteration"
 	"github.com/soaksim/soaksim/internal/worker"
-	"github.com/soaksim/soaksim/internal/world"
 )
 
 var registered sync.Map // of *Target
@@ -29,7 +29,7 @@ func Register(targets ...*Target) {
 	if !isWorker {
 		return
 	}
-	worker.Serve(func() (*world.Target, error) {
+	worker.Serve(func() (*iteration.Target, error) {
 		if t := byName[name]; t != nil {
 			return t.compile()
 		}

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/soaksim/soaksim/internal/sim"
-	"github.com/soaksim/soaksim/internal/verdict"
+	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/internal/worker"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
+	"github.com/soaksim/soaksim/sim"
 )
 
 // Options say how to run. The zero value uses every core.

@@ -20,7 +20,7 @@ import (
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/internal/bundled"
-	"github.com/soaksim/soaksim/internal/wire"
+	"github.com/soaksim/soaksim/internal/cloud/httpapi"
 	"github.com/soaksim/soaksim/runtime"
 	"github.com/soaksim/soaksim/scenarios"
 	"github.com/soaksim/soaksim/soak"
@@ -186,7 +186,7 @@ func (oneRoute) Serve(c fakecloud.Cloud, r *http.Request) (*http.Response, error
 		return nil, &fakecloud.Error{Code: fakecloud.Unsupported, Detail: "no route " + r.URL.Path}
 	}
 	made, err := c.Create(r.Context(), fakecloud.CreateRequest{Kind: "vpc"})
-	return wire.Response(http.StatusOK, "text/plain", []byte(made.ID)), err
+	return httpapi.Response(http.StatusOK, "text/plain", []byte(made.ID)), err
 }
 
 func scriptedTarget(name string) *soak.Target {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/soaksim/soaksim/internal/suggest"
+	"github.com/soaksim/soaksim/internal/text/suggest"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
 )

@@ -8,8 +8,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/soaksim/soaksim/internal/suggest"
-	"github.com/soaksim/soaksim/internal/verdict"
+	"github.com/soaksim/soaksim/internal/judge/verdict"
+	"github.com/soaksim/soaksim/internal/text/suggest"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
 )

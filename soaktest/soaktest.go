@@ -19,7 +19,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/soaksim/soaksim/internal/plain"
+	"github.com/soaksim/soaksim/internal/text/escape"
 	"github.com/soaksim/soaksim/reports"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
@@ -88,7 +88,7 @@ func SoakSpecs(target *soak.Target, specs ...scenarios.Spec) (*result.Report, er
 		report, err = soak.Run(context.Background(), target, specs, soak.Options{})
 	}
 	if out := os.Getenv("SOAKSIM_OUT"); out != "" && err == nil {
-		dir := filepath.Join(out, plain.Slug(target.Name+"-"+specs[0].Name, 100))
+		dir := filepath.Join(out, escape.Slug(target.Name+"-"+specs[0].Name, 100))
 		if err = reports.Prepare(dir); err == nil {
 			err = reports.Write(dir, report)
 		}

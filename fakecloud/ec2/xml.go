@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"strconv"
 
-	"github.com/soaksim/soaksim/internal/wire"
+	"github.com/soaksim/soaksim/internal/cloud/httpapi"
 )
 
 const (
@@ -54,7 +54,7 @@ func success(action string, body []element) *http.Response {
 func respond(status int, attributes string, root element) *http.Response {
 	body := bytes.NewBufferString(xml.Header)
 	root.write(body, attributes)
-	response := wire.Response(status, "text/xml;charset=UTF-8", body.Bytes())
+	response := httpapi.Response(status, "text/xml;charset=UTF-8", body.Bytes())
 	response.Header.Set("X-Amzn-Requestid", requestID)
 	return response
 }

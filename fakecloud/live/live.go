@@ -10,10 +10,10 @@ import (
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/history"
-	"github.com/soaksim/soaksim/internal/inject"
-	"github.com/soaksim/soaksim/internal/ledger"
-	"github.com/soaksim/soaksim/internal/sim"
+	"github.com/soaksim/soaksim/internal/cloud"
+	"github.com/soaksim/soaksim/internal/fault/inject"
 	"github.com/soaksim/soaksim/scenarios"
+	"github.com/soaksim/soaksim/sim"
 )
 
 // A Cloud is a fake cloud on the wall clock. It is safe for concurrent use. It
@@ -22,7 +22,7 @@ type Cloud struct {
 	fakecloud.Cloud
 	sim     *sim.Sim
 	process *sim.Process
-	ledger  *ledger.Ledger
+	ledger  *cloud.Ledger
 	stopped chan struct{}
 }
 
@@ -40,7 +40,7 @@ func Start(spec scenarios.Spec, kinds ...fakecloud.Kind) (*Cloud, error) {
 	s := sim.NewRealTime(spec.Seed)
 	s.Enter(history.Chaos)
 	inject.Arm(s, spec.Faults, spec.Swarm, nil)
-	c := &Cloud{sim: s, process: s.Start("client#1"), ledger: ledger.New(s, spec.Cloud, kinds), stopped: make(chan struct{})}
+	c := &Cloud{sim: s, process: s.Start("client#1"), ledger: cloud.New(s, spec.Cloud, kinds), stopped: make(chan struct{})}
 	c.Cloud = c.ledger.Conn(c.process, func() int { return 0 })
 	go func() {
 		defer close(c.stopped)

@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"github.com/soaksim/soaksim/fakecloud"
-	"github.com/soaksim/soaksim/internal/wire"
+	"github.com/soaksim/soaksim/internal/cloud/httpapi"
 )
 
 const (
@@ -55,17 +55,17 @@ func defaultStatus(code fakecloud.Code) int {
 func (a API) refusal(e *fakecloud.Error) *http.Response {
 	reply := a.Errors[e.Code]
 	body := fill(cmp.Or(reply.Body, a.ErrorBody, defaultErrorBody), "code", string(e.Code), "message", e.Error(), "kind", e.Key.Kind, "id", e.Key.ID)
-	return wire.Response(cmp.Or(reply.Status, defaultStatus(e.Code)), contentType, []byte(body))
+	return httpapi.Response(cmp.Or(reply.Status, defaultStatus(e.Code)), contentType, []byte(body))
 }
 
 func success(status int, envelope string, body any) *http.Response {
 	if status == http.StatusNoContent {
-		return wire.Response(status, contentType, nil)
+		return httpapi.Response(status, contentType, nil)
 	}
 	if envelope != "" {
 		body = object{envelope: body}
 	}
-	return wire.Response(status, contentType, []byte(encode(body)))
+	return httpapi.Response(status, contentType, []byte(encode(body)))
 }
 
 func rejected(format string, args ...any) error {

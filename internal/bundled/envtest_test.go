@@ -26,7 +26,7 @@ import (
 	"github.com/soaksim/soaksim/fakecloud/live"
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/bundled"
-	"github.com/soaksim/soaksim/internal/envtestbin"
+	"github.com/soaksim/soaksim/internal/testutil/envtestbin"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/runtime"
 	"github.com/soaksim/soaksim/scenarios"

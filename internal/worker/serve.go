@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/soaksim/soaksim/internal/world"
+	"github.com/soaksim/soaksim/internal/iteration"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
 )
@@ -31,7 +31,7 @@ const (
 func Wanted() (target string, isWorker bool) { return os.LookupEnv(targetVariable) }
 
 // Serve answers jobs until its parent goes away, and then exits.
-func Serve(load func() (*world.Target, error)) {
+func Serve(load func() (*iteration.Target, error)) {
 	// The terminal interrupts the whole group, but it is for the parent to wind up.
 	signal.Ignore(os.Interrupt)
 	syscall.CloseOnExec(jobsFD)
@@ -39,7 +39,7 @@ func Serve(load func() (*world.Target, error)) {
 	s := &server{outcomes: json.NewEncoder(os.NewFile(outcomesFD, "outcomes"))}
 	target, err := load()
 	if err == nil {
-		s.stage, err = world.NewStage(target)
+		s.stage, err = iteration.NewStage(target)
 	}
 	if err != nil {
 		s.quit(result.Problem{Kind: result.SetupFailed, Message: err.Error()})
@@ -51,7 +51,7 @@ func Serve(load func() (*world.Target, error)) {
 }
 
 type server struct {
-	stage  *world.Stage
+	stage  *iteration.Stage
 	spec   *scenarios.Spec
 	plays  int
 	strays int
@@ -109,7 +109,7 @@ func (s *server) play(t *testing.T, job Job) Outcome {
 	if job.Spec != nil {
 		s.spec = job.Spec
 	}
-	it := world.Iteration{Spec: s.spec, Seed: job.Seed, Logs: job.Logs}
+	it := iteration.Iteration{Spec: s.spec, Seed: job.Seed, Logs: job.Logs}
 	if job.Trace {
 		it.OnPark = func() { fmt.Fprintf(os.Stderr, "%s%s\n", traceMark, debug.Stack()) }
 	}
@@ -128,7 +128,7 @@ func (s *server) play(t *testing.T, job Job) Outcome {
 	return out
 }
 
-func summarize(played world.Outcome, faults int) Outcome {
+func summarize(played iteration.Outcome, faults int) Outcome {
 	out := Outcome{
 		Violations: played.Violations, Creates: played.Creates, Untied: played.Untied, Events: len(played.History.Events),
 		Fired: make([]int, faults), Digest: digestOf(played.History), Problem: played.Problem,

@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/soaksim/soaksim/internal/sim"
 	"github.com/soaksim/soaksim/result"
+	"github.com/soaksim/soaksim/sim"
 )
 
 const (

@@ -1,0 +1,129 @@
+package network
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"time"
+
+	"github.com/soaksim/soaksim/internal/cloud/httpapi"
+)
+
+// claimTimeout is how long, in real time, a request may wait for its sender's trace.
+const claimTimeout = 3 * time.Second
+
+// A Loopback is a real server for clients that bring a transport of their own.
+//
+// It lives outside the bubble, and so cannot wait in virtual time. It answers
+// each request with only the first byte of a response. That calls the sender's
+// httptrace hook, inside the bubble, which claims the request, serves it through
+// the usual Transport, and hands the rest of the response back. The scheduler
+// stands still while a goroutine is on the network, and senders take turns, so
+// there is only ever one request to claim.
+type Loopback struct {
+	listener net.Listener
+	waiting  chan *exchange
+	refuse   func(error)
+}
+
+type exchange struct {
+	request *http.Request
+	// response gets the bytes to send, or nil to drop the connection.
+	response chan []byte
+}
+
+// Listen starts a server on the loopback interface, outside any bubble. It serves until the OS process ends.
+func Listen(refuse func(error)) (*Loopback, error) {
+	listener, err := net.Listen("tcp4", "127.0.0.1:0")
+	if err != nil {
+		return nil, fmt.Errorf("starting the cloud's loopback server: %w", err)
+	}
+	l := &Loopback{listener: listener, waiting: make(chan *exchange), refuse: refuse}
+	go func() {
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			go l.serve(conn)
+		}
+	}()
+	return l, nil
+}
+
+// Addr returns the server's host and port.
+func (l *Loopback) Addr() string { return l.listener.Addr().String() }
+
+func (l *Loopback) serve(conn net.Conn) {
+	defer conn.Close()
+	request, err := http.ReadRequest(bufio.NewReader(conn))
+	if err != nil {
+		return
+	}
+	body, err := io.ReadAll(request.Body)
+	if err != nil {
+		return
+	}
+	request.Body = io.NopCloser(bytes.NewReader(body))
+	request.URL.Scheme, request.URL.Host = "http", l.Addr()
+	if _, err := io.WriteString(conn, "H"); err != nil {
+		return
+	}
+	e := &exchange{request: request, response: make(chan []byte, 1)}
+	select {
+	case l.waiting <- e:
+		if response := <-e.response; response != nil {
+			_, _ = conn.Write(response[1:])
+		}
+	case <-time.After(claimTimeout):
+		l.refuse(fmt.Errorf("%s %s reached the loopback URL without a context from the manager: pass the reconcile's context, or use Env.Transport",
+			request.Method, request.URL.Path))
+	}
+}
+
+// A Sender is the process behind a trace.
+type Sender struct {
+	Transport *httpapi.Transport
+	// Wait blocks until it is the calling goroutine's turn to send. It returns the
+	// context in which to serve the request.
+	Wait func() context.Context
+}
+
+// Trace returns a context whose requests can use the loopback server, which may
+// be nil, and no other address.
+func (l *Loopback) Trace(ctx context.Context, s Sender) context.Context {
+	// Only the sender whose turn it is touches this.
+	var serveIn context.Context
+	return httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GetConn: func(address string) {
+			if l == nil || address != l.Addr() {
+				s.Transport.Refuse(fmt.Errorf("the controller tried to reach %s through a transport of its own: give it Env.Transport or Env.URL", address))
+				select {} // Returning would let the connection be made.
+			}
+			serveIn = s.Wait()
+		},
+		GotFirstResponseByte: func() {
+			ctx, e := serveIn, <-l.waiting
+			e.response <- render(s.Transport.RoundTrip(e.request.WithContext(ctx)))
+		},
+	})
+}
+
+func render(response *http.Response, err error) []byte {
+	if err != nil {
+		return nil
+	}
+	// A connection that stayed open would leave a goroutine on the network, and stop the clock.
+	response.Close = true
+	var wire bytes.Buffer
+	if errors.Join(response.Write(&wire), response.Body.Close()) != nil {
+		return nil
+	}
+	return wire.Bytes()
+}

@@ -1,0 +1,101 @@
+// Package sample builds the results that the tests of reports share.
+package sample
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/judge/verdict"
+	"github.com/soaksim/soaksim/result"
+)
+
+// Markup is a name that would run a script if it were ever taken for HTML.
+const Markup = `</script><img src=x onerror=alert(1)>`
+
+// Counts gives the iterations that showed each finding.
+type Counts = map[result.Finding]int
+
+// Expect gives the expectations that are not "none".
+type Expect = map[result.Finding]result.Expectation
+
+// Run returns a run of 1,000 iterations that is yet to be judged.
+func Run(scenario string, counts Counts, expect Expect) result.Run {
+	run := result.Run{
+		Scenario: scenario, Target: "runtime", Params: map[string]string{}, Seed: 1, Iterations: 1000, Planned: 1000,
+		Findings: Counts{}, Expect: Expect{}, Creates: 1000, Reconciles: 21000, VirtualSeconds: 700000, WallSeconds: 3.1,
+		Digest: fmt.Sprintf("%032x", 1), Fingerprint: "f1",
+	}
+	for _, f := range result.Findings() {
+		run.Findings[f], run.Expect[f] = 0, result.None
+	}
+	maps.Copy(run.Findings, counts)
+	maps.Copy(run.Expect, expect)
+	return run
+}
+
+// Leaky returns a run in which the first n iterations leaked, with LostReply as its failure.
+func Leaky(scenario string, n int, expect result.Expectation) result.Run {
+	run := Run(scenario, Counts{result.Leak: n}, Expect{result.Leak: expect})
+	for i := range n {
+		run.Leaks = append(run.Leaks, result.LeakedResource{
+			Kind: "VPC", ID: fmt.Sprintf("vpc-%04d", i), Object: "Network/main",
+			Call: "cloud.create by controller#1 at 00:00.21", Iteration: i, Seed: int64(100 + i),
+		})
+	}
+	run.LeakedResources, run.Failures = n, []result.Failure{LostReply()}
+	return run
+}
+
+// At returns run as one point of a matrix, given its params' names and values in turn.
+func At(run result.Run, params ...string) result.Run {
+	run.Params, run.Swept = maps.Clone(run.Params), nil
+	for pair := range slices.Chunk(params, 2) {
+		run.Params[pair[0]], run.Swept = pair[1], append(run.Swept, pair[0])
+	}
+	return run
+}
+
+// Report returns the judged report of some runs.
+func Report(runs ...result.Run) *result.Report {
+	r := &result.Report{Runs: runs}
+	verdict.Judge(r)
+	return r
+}
+
+// Named returns a failed report with s in every place that takes a user's text.
+func Named(s string) *result.Report {
+	own, ref := result.Invariant(s), history.Ref{Kind: s, Namespace: s, Name: s}
+	f := result.Failure{
+		Finding: own, Scenario: "name: x\n", GracePeriod: time.Minute,
+		Violation: result.Violation{Finding: own, At: time.Second, Object: ref, Kind: s, ID: s, Call: s, Message: s},
+		History: history.History{Logs: []history.Log{{By: s, Text: s}}, Events: []history.Event{
+			{Phase: history.Phase(s)},
+			{By: s, Process: history.Started},
+			{By: s, Process: history.Lifecycle(s)},
+			{By: s, Object: &history.Object{Ref: ref, IDs: []string{s}}},
+			{By: s, Call: &history.Call{Op: history.Op(s), For: ref, Kind: s, Name: s, Sets: []string{s}, Outcome: s, Struck: []string{s}}},
+			{By: s, Resource: &history.Resource{Kind: s, ID: s, Change: history.Created}},
+			{Fault: &history.Fault{Kind: s, Op: history.Op(s), For: time.Second}},
+			{At: time.Second, By: s, Panic: &history.Panic{Object: ref, Value: s, Stack: s}},
+		}},
+	}
+	panicked := f
+	panicked.Finding, panicked.Violation.Finding, panicked.Flaky = result.Panic, result.Panic, true
+
+	run := Run(s, Counts{result.Leak: 1, result.Panic: 1, own: 1}, nil)
+	run.Case, run.Description, run.Target, run.Failures = s, s, s, []result.Failure{panicked, f}
+	run.Leaks, run.LeakedResources = []result.LeakedResource{{Kind: s, ID: s, Object: s, Call: s}}, 1
+	run.Faults = []result.FaultCount{{Fault: s}}
+	run.Problems = []result.Problem{{Kind: result.ProblemKind(s), Message: s, Stack: s}, {Kind: result.Diverged, Message: s, Stack: s}}
+	idle := Run("idle", nil, nil)
+	idle.Creates, idle.Complaint = 0, s
+
+	r := &result.Report{Runs: []result.Run{At(run, s, s), At(run, s, "2"), At(idle, s, s, "b", s), At(idle, s, "2", "b", "2")}}
+	r.NotApplicable = []result.NotApplicable{{Scenario: s, Case: s, Target: s, Targets: []string{s}}}
+	r.Baseline = verdict.Compare(r, Report(run))
+	verdict.Judge(r)
+	return r
+}
