@@ -9,6 +9,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"golang.org/x/text/transform"
+
+	"github.com/soaksim/soaksim/internal/text"
 	"github.com/soaksim/soaksim/internal/text/escape"
 	"github.com/soaksim/soaksim/result"
 )
@@ -23,10 +26,12 @@ func Read(path string) (*result.Report, error) {
 		path = filepath.Join(path, jsonFile)
 	}
 	data, err := slurp(path)
+	if err == nil {
+		data, err = text.Decode(data, transform.Nop)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", escape.Line(path), cause(err))
 	}
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	r, bad := decode(data)
 	if bad != nil {
 		line := 1 + bytes.Count(data[:min(bad.offset, int64(len(data)))], []byte("\n"))

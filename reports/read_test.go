@@ -8,6 +8,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/soaksim/soaksim/reports"
 )
@@ -24,6 +25,22 @@ var _ = Describe("Read", func() {
 		Expect(reports.Read(path)).To(HaveField("Runs", HaveLen(1)))
 		Expect(reports.Read(dir)).To(HaveField("Runs", HaveLen(1)))
 	})
+
+	DescribeTable("takes UTF-16 with a byte order mark",
+		func(order unicode.Endianness) {
+			want := leaky("réseau 😀")
+			dir := written(want)
+			encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(contents(dir, "report.json"))
+			Expect(err).NotTo(HaveOccurred())
+			put(dir, "report.json", encoded)
+			Expect(reports.Read(dir)).To(Equal(want))
+
+			put(dir, "report.json", encoded[:len(encoded)-1])
+			Expect(reports.Read(dir)).Error().To(MatchError(MatchRegexp(`report.json:\d+: not valid JSON`)), "half a character is left")
+		},
+		Entry("little-endian", unicode.LittleEndian),
+		Entry("big-endian", unicode.BigEndian),
+	)
 
 	It("names a file that is missing", func() {
 		Expect(os.Remove(path)).To(Succeed())

@@ -11,10 +11,13 @@ import (
 	"path"
 	"slices"
 
+	"golang.org/x/text/transform"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/yaml"
+
+	filetext "github.com/soaksim/soaksim/internal/text"
 )
 
 // A manifest is an object and where it was written.
@@ -75,8 +78,13 @@ func expand(files fs.FS, p string) ([]string, error) {
 }
 
 func parseManifests(name string, data []byte) ([]manifest, error) {
+	data, err := filetext.Decode(data, transform.Nop)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	// The YAML reader returns documents with plain line feeds, and each must be found again in data.
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	var all []manifest
-	data = bytes.ReplaceAll(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), []byte("\r\n"), []byte("\n"))
 	documents := yaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(data)))
 	for offset := 0; ; {
 		document, err := documents.Read()
