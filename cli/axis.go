@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/soaksim/soaksim/internal/text/literal"
 	"github.com/soaksim/soaksim/scenarios"
 )
 
@@ -39,16 +40,13 @@ func parseAxis(text string) (axis, error) {
 	}}, nil
 }
 
+// parseNumber reads a number or a percentage, and refuses infinity.
 func parseNumber(text string) (float64, error) {
-	number, percent := strings.CutSuffix(strings.TrimSpace(text), "%")
-	v, err := strconv.ParseFloat(number, 64)
-	if math.IsInf(v, 0) {
+	number, err := literal.LooseFraction(strings.TrimSpace(text))
+	if math.IsInf(number, 0) {
 		return 0, strconv.ErrRange
 	}
-	if percent {
-		v /= 100
-	}
-	return v, err
+	return number, err
 }
 
 // roundStep returns the power of ten that cuts a span into 1,000 to 10,000 steps.

@@ -55,17 +55,19 @@ func parseExpectation(text string) (string, error) {
 	case !strings.ContainsAny(word, "0123456789"):
 		return "", unknown("expectation", text, expectationWords)
 	}
-	from, to, two := strings.Cut(word, "..")
-	if !two {
+	from, to, isRange := strings.Cut(word, "..")
+	if !isRange {
 		to = from
 	}
-	low, lowErr := parsePercent(from)
-	high, highErr := parsePercent(to)
-	// A bare "1" could be a count, and the "0.5" of "0.5..7%" a half or half a percent.
-	unclear := !two && !strings.Contains(word, "%") ||
-		low != 0 && strings.Contains(from, "%") != strings.Contains(to, "%")
+	low, lowHasSign, lowErr := parsePercent(from)
+	high, highHasSign, highErr := parsePercent(to)
+	malformed := lowErr != nil || highErr != nil || strings.Contains(word, "...")
+	// A single "1" without a percent sign could be meant as a count.
+	couldBeCount := !isRange && !lowHasSign
+	// The "0.5" of "0.5..7%" could be a half or half a percent. Only 0 means the same either way.
+	mixesUnits := low != 0 && lowHasSign != highHasSign
 	switch {
-	case lowErr != nil || highErr != nil || unclear || strings.Contains(word, "..."):
+	case malformed || couldBeCount || mixesUnits:
 		return "", fmt.Errorf("%s is not an expectation; write none, some, all, any or a range such as 3%%..7%%", literal.Quote(text))
 	case min(low, high) < 0 || max(low, high) > 100:
 		return "", fmt.Errorf("the rates in %s must lie between 0%% and 100%%, written as in 3%%..7%%", literal.Quote(text))
@@ -75,13 +77,13 @@ func parseExpectation(text string) (string, error) {
 	return formatRates(low, high), nil
 }
 
-func parsePercent(text string) (float64, error) {
-	digits, percent := strings.CutSuffix(strings.TrimSpace(text), "%")
-	f, err := literal.Float(digits)
-	if !percent {
-		f = literal.Shift(f, 2)
+// parsePercent reads "7%" or "0.07" as 7, and reports whether the text had the percent sign.
+func parsePercent(text string) (percent float64, hasSign bool, err error) {
+	number, hasSign, err := literal.Percentage(strings.TrimSpace(text), literal.Float)
+	if !hasSign {
+		number = literal.Shift(number, 2)
 	}
-	return f, err
+	return number, hasSign, err
 }
 
 func formatRates(low, high float64) string {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/soaksim/soaksim/internal/text/literal"
 	"github.com/soaksim/soaksim/result"
 )
 
@@ -136,9 +137,12 @@ func ParseRates(e result.Expectation) (low, high float64, ok bool) {
 	return low, high, true
 }
 
-func fraction(percent string) (float64, bool) {
-	digits, ok := strings.CutSuffix(percent, "%")
-	// Moving the point in the text rounds once, where dividing would round twice.
-	f, err := strconv.ParseFloat(digits+"e-2", 64)
-	return f, ok && err == nil && f >= 0 && f <= 1
+// fraction reads "7%" as 0.07. It returns false unless text is a percentage from 0% to 100%.
+func fraction(text string) (float64, bool) {
+	rate, hasSign, err := literal.Percentage(text, parseHundredths)
+	return rate, hasSign && err == nil && rate >= 0 && rate <= 1
 }
+
+// parseHundredths reads "7" as 0.07. Moving the decimal point in the text rounds once, where
+// parsing and then dividing by 100 would round twice.
+func parseHundredths(digits string) (float64, error) { return strconv.ParseFloat(digits+"e-2", 64) }

@@ -69,6 +69,24 @@ var _ = Describe("numbers", func() {
 	})
 })
 
+var _ = Describe("percentages", func() {
+	It("give the number as written, and whether it had the sign", func() {
+		for text, wantSign := range map[string]bool{"7%": true, "7": false} {
+			number, hasSign, err := literal.Percentage(text, literal.Float)
+			Expect(err).NotTo(HaveOccurred())
+			Expect(number).To(Equal(7.0))
+			Expect(hasSign).To(Equal(wantSign), text)
+		}
+	})
+
+	It("are exact as a Fraction, and divided by 100 as a LooseFraction", func() {
+		Expect(literal.Fraction("0.7%")).To(Equal(0.007))
+		Expect(literal.LooseFraction("0.7%")).To(Equal(0.006999999999999999))
+		Expect(literal.LooseFraction("1_000")).To(Equal(1000.0))
+		Expect(literal.LooseFraction("5%%")).Error().To(HaveOccurred())
+	})
+})
+
 var _ = Describe("booleans", func() {
 	It("are words in any letter case", func() {
 		Expect(literal.Bool("Yes")).To(BeTrue())

@@ -72,19 +72,6 @@ func Float(text string) (float64, error) {
 	return f, nil
 }
 
-// Fraction reads "0.05" or "5%".
-func Fraction(text string) (float64, error) {
-	digits, percent := strings.CutSuffix(Word(text), "%")
-	f, err := Float(digits)
-	switch {
-	case err != nil:
-		return 0, fmt.Errorf("%s is not a probability; write one such as 0.05 or 5%%", Quote(text))
-	case percent:
-		return Shift(f, -2), nil
-	}
-	return f, nil
-}
-
 // Shift moves the decimal point of f to the right. Unlike multiplying, it turns
 // 0.07 into exactly 7.
 func Shift(f float64, places int) float64 {

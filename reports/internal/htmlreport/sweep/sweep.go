@@ -4,12 +4,12 @@ package sweep
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/internal/text/escape"
+	"github.com/soaksim/soaksim/internal/text/literal"
 	"github.com/soaksim/soaksim/reports/internal/htmlreport/svg"
 	"github.com/soaksim/soaksim/result"
 )
@@ -105,12 +105,8 @@ func size(value string) (float64, bool) {
 	if d, err := time.ParseDuration(value); err == nil {
 		return d.Seconds(), true
 	}
-	number, isPercentage := strings.CutSuffix(value, "%")
-	n, err := strconv.ParseFloat(number, 64)
-	if isPercentage {
-		n /= 100
-	}
-	return n, err == nil
+	number, err := literal.LooseFraction(value)
+	return number, err == nil
 }
 
 func title(f result.Finding, params ...string) string {
