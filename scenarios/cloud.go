@@ -42,7 +42,7 @@ type Cloud struct {
 	Tokens Tokens `yaml:"tokens"`
 	// TokenLifetime is how long the cloud remembers a token. It may be Never.
 	TokenLifetime time.Duration `yaml:"tokenLifetime"`
-	// SpentTokens says what it gets once the token's resource is gone.
+	// SpentTokens says what such a create gets once the token's resource is gone.
 	SpentTokens Tokens `yaml:"spentTokens"`
 
 	Throttle Throttle `yaml:"throttle"`
@@ -53,8 +53,10 @@ type IDs string
 
 // The ways to choose an ID.
 const (
+	// RandomIDs lets the cloud choose, so the caller learns the ID only from the reply.
 	RandomIDs IDs = "random"
-	NamedIDs  IDs = "named"
+	// NamedIDs uses the name that the caller gives as the ID.
+	NamedIDs IDs = "named"
 )
 
 // Tokens says how the cloud answers a token that it has seen.

@@ -9,11 +9,15 @@ import (
 	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
 )
 
-// A decoder makes the Spec of one run.
+// A decoder turns the YAML tree of one run into a Spec. Its decodeX methods take a node n, the
+// Go value v to store it in, and the path of that value, such as "faults[2].kind". They add
+// what is wrong to the reader's errors and go on, so that one pass finds every mistake.
 type decoder struct {
 	*reader
-	scope  *scope
-	spec   Spec
+	// scope holds the params of the run.
+	scope *scope
+	spec  Spec
+	// failed holds each path whose value could not be read, and the paths that contain it.
 	failed map[string]bool
 }
 
@@ -21,12 +25,12 @@ type decoder struct {
 // are not a Spec's have been taken out of it.
 func (r *reader) decode(root *yamltree.Node, params *scope) Spec {
 	d := decoder{reader: r, scope: params, spec: New(""), failed: map[string]bool{}}
-	d.spec.origin = &origin{file: r.file, places: map[string]place{"": {line: root.Line}}}
-	d.params()
-	d.profile(root.Get("cloud").Get("profile"))
-	d.mapping(specFields, root, reflect.ValueOf(&d.spec).Elem(), "")
+	d.spec.origin = &origin{file: r.file, locations: map[string]location{"": {line: root.Line}}}
+	d.resolveParams()
+	d.applyProfile(root.Get("cloud").Get("profile"))
+	d.decodeMapping(specFields, root, reflect.ValueOf(&d.spec).Elem(), "")
 	if !r.stopped() {
-		validator{spec: d.spec, errs: r.errs, written: d.spec.origin.places, failed: d.failed}.run()
+		validator{spec: d.spec, errs: r.errs, written: d.spec.origin.locations, failed: d.failed}.run()
 	}
 	if d.spec.Swarm && root.Get("faults") == nil {
 		d.spec.Faults = SwarmFaults()
@@ -34,7 +38,8 @@ func (r *reader) decode(root *yamltree.Node, params *scope) Spec {
 	return d.spec
 }
 
-func (d *decoder) params() {
+// resolveParams stores the final value of every param in the Spec.
+func (d *decoder) resolveParams() {
 	d.spec.Params = map[string]string{}
 	for _, name := range d.scope.names() {
 		if d.stopped() {
@@ -45,17 +50,19 @@ func (d *decoder) params() {
 		if err != nil {
 			d.errorf(b.line, "%s: %w", name, err)
 		}
-		d.spend(max(b.line, 1), textWeight(b.text)+len(text)/textUnit)
+		d.countWork(max(b.line, 1), countTextValues(b.text)+len(text)/bytesPerValue)
 		d.spec.Params[name] = text
 	}
 }
 
-func (d *decoder) profile(n *yamltree.Node) {
+// applyProfile replaces the default cloud with the profile that n names, if there is one. It
+// runs before the other fields are decoded, so that they override the profile.
+func (d *decoder) applyProfile(n *yamltree.Node) {
 	if n == nil {
 		return
 	}
 	const path = "cloud.profile"
-	if name, ok := d.text(n, path); ok {
+	if name, ok := d.expandedText(n, path); ok {
 		cloud, err := Profile(name)
 		if err != nil {
 			d.fail(path, err)
@@ -65,34 +72,40 @@ func (d *decoder) profile(n *yamltree.Node) {
 	}
 }
 
+// fail reports that the value at path cannot be read.
 func (d *decoder) fail(path string, err error) {
 	d.errs.add(d.spec.Errorf(path, "%s: %w", path, err))
-	d.taint(path)
+	d.markFailed(path)
 }
 
-func (d *decoder) taint(path string) {
-	for ; path != ""; path = parentOf(path) {
+// markFailed records path and every path that contains it as unreadable, so that validation
+// does not report the same mistake again.
+func (d *decoder) markFailed(path string) {
+	for ; path != ""; path = parentPath(path) {
 		d.failed[path] = true
 	}
 }
 
-// text returns a single value with its params filled in.
-func (d *decoder) text(n *yamltree.Node, path string) (string, bool) {
+// expandedText returns the text of a single value with its params filled in. It returns false
+// if it has reported an error instead, or if reading has stopped.
+func (d *decoder) expandedText(n *yamltree.Node, path string) (string, bool) {
 	if d.stopped() {
 		return "", false
 	}
-	d.spec.origin.places[path] = place{line: n.Line}
-	text, err := n.Text, error(nil)
+	d.spec.origin.locations[path] = location{line: n.Line}
+	text := n.Text
+	var err error
 	switch {
 	case n.Kind == yamltree.Null:
 		err = errors.New("has no value")
 	case n.Kind != yamltree.Scalar:
 		err = fmt.Errorf("needs a single value, not %s", n.Kind)
 	case strings.Contains(text, "${"):
-		if text, err = d.scope.expand(text); err == nil {
-			d.spec.origin.places[path] = place{line: n.Line, note: d.scope.note(n.Text)}
+		text, err = d.scope.expand(text)
+		if err == nil {
+			d.spec.origin.locations[path] = location{line: n.Line, note: d.scope.describeSources(n.Text)}
 		}
-		d.spend(n.Line, len(text)/textUnit)
+		d.countWork(n.Line, len(text)/bytesPerValue)
 	}
 	if err != nil {
 		d.fail(path, err)
@@ -100,51 +113,57 @@ func (d *decoder) text(n *yamltree.Node, path string) (string, bool) {
 	return text, err == nil
 }
 
-func (d *decoder) mapping(fs fields, n *yamltree.Node, v reflect.Value, path string) {
+// decodeMapping fills the struct v, whose fields are fs.
+func (d *decoder) decodeMapping(fs fields, n *yamltree.Node, v reflect.Value, path string) {
 	valid := fs.names()
 	if path == "cloud" {
+		// The profile is not a field of a Spec; applyProfile reads it.
 		valid = append(valid, "profile")
 	}
-	members, ok := d.members(n, path, valid)
+	members, ok := d.knownMembers(n, path, valid)
 	if !ok {
-		d.taint(path)
+		d.markFailed(path)
 	}
 	for _, member := range members {
 		if f, found := fs.find(member.Key); found {
-			d.field(f, member, v.Field(f.index), join(path, f.name))
+			d.decodeField(f, member, v.Field(f.index), join(path, f.name))
 		}
 	}
 }
 
-func (d *decoder) field(f field, n *yamltree.Node, v reflect.Value, path string) {
-	d.spec.origin.places[path] = place{line: n.Line}
+// decodeField fills one field of a struct, in the way that its Go type calls for.
+func (d *decoder) decodeField(f field, n *yamltree.Node, v reflect.Value, path string) {
+	d.spec.origin.locations[path] = location{line: n.Line}
 	switch {
 	case f.shape == reflect.Slice:
-		d.list(f, n, v, path)
+		d.decodeList(f, n, v, path)
 	case f.shape == reflect.Map:
-		d.entries(f, n, v, path)
-	case f.value == nil:
-		d.mapping(f.fields, n, v, path)
+		d.decodeEntries(f, n, v, path)
+	case f.value == nil: // a struct
+		d.decodeMapping(f.fields, n, v, path)
 	case f.shape == reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
-		d.scalar(f.value, n, v.Elem(), path)
+		d.decodeScalar(f.value, n, v.Elem(), path)
 	default:
-		d.scalar(f.value, n, v, path)
+		d.decodeScalar(f.value, n, v, path)
 	}
 }
 
-func (d *decoder) scalar(value scalar, n *yamltree.Node, v reflect.Value, path string) {
+// decodeScalar reads a single value. Only a text field may be given without a value.
+func (d *decoder) decodeScalar(value scalar, n *yamltree.Node, v reflect.Value, path string) {
 	if _, isText := value.(textValue); isText && n.Kind == yamltree.Null {
 		return
 	}
-	if text, ok := d.text(n, path); ok {
+	if text, ok := d.expandedText(n, path); ok {
 		if err := value.read(text, v); err != nil {
 			d.fail(path, err)
 		}
 	}
 }
 
-func (d *decoder) list(f field, n *yamltree.Node, v reflect.Value, path string) {
+// decodeList fills the slice v. Where the items are single values, one value without brackets
+// counts as a list of one.
+func (d *decoder) decodeList(f field, n *yamltree.Node, v reflect.Value, path string) {
 	items := []*yamltree.Node{n}
 	if f.value == nil || n.Kind != yamltree.Scalar {
 		items, _ = d.children(n, yamltree.List, path)
@@ -156,18 +175,19 @@ func (d *decoder) list(f field, n *yamltree.Node, v reflect.Value, path string) 
 		if d.stopped() {
 			return
 		}
-		at := indexed(path, i)
-		d.spec.origin.places[at] = place{line: item.Line}
+		itemPath := indexPath(path, i)
+		d.spec.origin.locations[itemPath] = location{line: item.Line}
 		v.Set(reflect.Append(v, reflect.Zero(v.Type().Elem())))
 		if f.value == nil {
-			d.mapping(f.fields, item, v.Index(i), at)
+			d.decodeMapping(f.fields, item, v.Index(i), itemPath)
 		} else {
-			d.scalar(f.value, item, v.Index(i), at)
+			d.decodeScalar(f.value, item, v.Index(i), itemPath)
 		}
 	}
 }
 
-func (d *decoder) entries(f field, n *yamltree.Node, v reflect.Value, path string) {
+// decodeEntries fills the map v, which is expect or controller.options.
+func (d *decoder) decodeEntries(f field, n *yamltree.Node, v reflect.Value, path string) {
 	children, _ := d.children(n, yamltree.Mapping, path)
 	lines := map[string]int{}
 	for _, child := range children {
@@ -180,13 +200,13 @@ func (d *decoder) entries(f field, n *yamltree.Node, v reflect.Value, path strin
 			continue
 		}
 		if first, repeated := lines[name]; repeated {
-			d.repeated(child, first)
+			d.reportRepeatedKey(child, first)
 			continue
 		}
 		lines[name] = child.Line
 		value := reflect.New(v.Type().Elem()).Elem()
-		d.spec.origin.places[join(path, name)] = place{line: child.Line}
-		d.scalar(f.value, child, value, join(path, name))
+		d.spec.origin.locations[join(path, name)] = location{line: child.Line}
+		d.decodeScalar(f.value, child, value, join(path, name))
 		if v.IsNil() {
 			v.Set(reflect.MakeMap(v.Type()))
 		}

@@ -17,7 +17,7 @@ var (
 	valueRow = regexp.MustCompile("(?m)^\\| `([\\w.]+)` \\| `([^`]+)` \\| .* \\|$")
 )
 
-func page(name string) string {
+func docsPage(name string) string {
 	GinkgoHelper()
 	data, err := os.ReadFile("../docs/" + name)
 	Expect(err).NotTo(HaveOccurred())
@@ -27,7 +27,7 @@ func page(name string) string {
 func documentedScenarios() []string {
 	GinkgoHelper()
 	var texts []string
-	for _, block := range yamlBlock.FindAllStringSubmatch(page("scenarios.md")+page("profiles.md"), -1) {
+	for _, block := range yamlBlock.FindAllStringSubmatch(docsPage("scenarios.md")+docsPage("profiles.md"), -1) {
 		if strings.Contains(block[1], "apiVersion") {
 			texts = append(texts, block[1])
 		}
@@ -44,8 +44,8 @@ func section(text, heading string) string {
 	return body
 }
 
-// tabled returns the Spec that has the values of the tables in text.
-func tabled(text, prefix string) scenarios.Spec {
+// specFromTables returns the Spec that has the values of the tables in text.
+func specFromTables(text, prefix string) scenarios.Spec {
 	GinkgoHelper()
 	rows := valueRow.FindAllStringSubmatch(text, -1)
 	Expect(rows).NotTo(BeEmpty())
@@ -71,23 +71,23 @@ var _ = Describe("the docs", func() {
 	})
 
 	It("show the default swarm", func() {
-		_, swarm, _ := strings.Cut(page("scenarios.md"), "### Swarm")
+		_, swarm, _ := strings.Cut(docsPage("scenarios.md"), "### Swarm")
 		block := yamlBlock.FindStringSubmatch(swarm)
 		Expect(specOf(block[1]).Faults).To(Equal(scenarios.SwarmFaults()))
 	})
 
 	It("give the true defaults", func() {
-		Expect(content(tabled(section(page("scenarios.md"), "Fields"), ""))).To(Equal(content(scenarios.New("test"))))
+		Expect(specJSON(specFromTables(section(docsPage("scenarios.md"), "Fields"), ""))).To(Equal(specJSON(scenarios.New("test"))))
 	})
 
 	It("give every figure of every profile", func() {
 		for _, name := range editorSchema().Properties["cloud"].Properties["profile"].AnyOf[0].Enum {
-			Expect(scenarios.Profile(name.(string))).To(Equal(tabled(section(page("profiles.md"), name.(string)), "cloud.").Cloud))
+			Expect(scenarios.Profile(name.(string))).To(Equal(specFromTables(section(docsPage("profiles.md"), name.(string)), "cloud.").Cloud))
 		}
 	})
 
 	It("name every field and every kind of fault", func() {
-		manual, schema := page("scenarios.md"), editorSchema()
+		manual, schema := docsPage("scenarios.md"), editorSchema()
 		for name, field := range schema.Properties {
 			Expect(manual).To(ContainSubstring("`" + name))
 			for inner := range field.Properties {

@@ -13,26 +13,30 @@ import (
 type origin struct {
 	file string
 	// places is keyed by path. The empty path is the scenario itself.
-	places map[string]place
+	locations map[string]location
 }
 
-type place struct {
+// A location is where in a file one value was given.
+type location struct {
 	line int
-	// note names the params that went into the value, and where they got theirs.
+	// note is appended to errors. It names the params in the value and says where each was set.
 	note string
 }
 
-// locate returns the place of path, or else of the nearest value that holds it.
-func (o *origin) locate(path string) place {
+// locate returns the location of path or, if the file does not give it, that of the nearest
+// value that contains it.
+func (o *origin) locate(path string) location {
 	for {
-		if p, given := o.places[path]; given || path == "" {
+		if p, given := o.locations[path]; given || path == "" {
 			return p
 		}
-		path = parentOf(path)
+		path = parentPath(path)
 	}
 }
 
-func parentOf(path string) string { return path[:max(strings.LastIndexAny(path, ".["), 0)] }
+// parentPath drops the last step of a path: "faults[2].kind" gives "faults[2]", which gives
+// "faults", which gives "".
+func parentPath(path string) string { return path[:max(strings.LastIndexAny(path, ".["), 0)] }
 
 // Errorf returns an error about the value at path, such as "controller.gracePeriod",
 // "controller.options.x", "faults[2].kind" or "expect.leak". The message follows the
@@ -46,7 +50,9 @@ func (s Spec) Errorf(path, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %w%s", s.origin.file, at.line, cause, at.note)
 }
 
-func unknown(what, word string, valid []string) error {
+// unknownNameError says that word is not a known name, and suggests the nearest valid one.
+// what is the sort of name, such as "field" or "param".
+func unknownNameError(what, word string, valid []string) error {
 	if len(valid) == 0 {
 		return fmt.Errorf("unknown %s %s", what, literal.Quote(word))
 	}
@@ -55,7 +61,8 @@ func unknown(what, word string, valid []string) error {
 
 var (
 	errTooMany = fmt.Errorf("stopped after %d errors", maxErrors)
-	// errReported fails a value whose cause has an error of its own.
+	// errReported marks a value as invalid for a reason that was already reported. An
+	// errorList drops it.
 	errReported = errors.New("already reported")
 )
 
@@ -64,10 +71,11 @@ var (
 type errorList struct {
 	errs []error
 	seen map[string]bool
-	// full is set once an error has been dropped, and further work is wasted.
+	// full is set once an error has been dropped. Reading stops then, as no more can be reported.
 	full bool
 }
 
+// add keeps err, unless it is nil, a repeat, or one too many.
 func (l *errorList) add(err error) {
 	switch {
 	case err == nil || errors.Is(err, errReported) || l.seen[err.Error()]:
@@ -82,6 +90,7 @@ func (l *errorList) add(err error) {
 	}
 }
 
+// err returns the kept errors joined into one, or nil if there are none.
 func (l *errorList) err() error {
 	if l.full {
 		return errors.Join(append(l.errs, errTooMany)...)

@@ -22,13 +22,15 @@ func findingName(key string) (string, error) {
 	if len(key) > n && strings.EqualFold(key[:n], invariantPrefix) {
 		return invariantPrefix + key[n:], nil
 	}
-	known := texts(result.Findings())
+	known := toStrings(result.Findings())
 	if word := literal.Word(key); slices.Contains(known, word) {
 		return word, nil
 	}
-	return "", unknown("finding", key, known)
+	return "", unknownNameError("finding", key, known)
 }
 
+// An expectationValue is the scalar type of the values under expect, which say in how many
+// iterations a finding should show.
 type expectationValue struct{}
 
 func (expectationValue) read(text string, v reflect.Value) error {
@@ -47,13 +49,15 @@ func (expectationValue) check(v reflect.Value) error {
 
 func (expectationValue) write(v reflect.Value) string { return quote(v.String()) }
 
+// parseExpectation returns the canonical form of an expectation: none, some, all, any, or a
+// range of percentages such as "3%..7%". A single "5%" becomes "5%..5%".
 func parseExpectation(text string) (string, error) {
 	word := literal.Word(text)
 	switch {
 	case slices.Contains(expectationWords, word):
 		return word, nil
 	case !strings.ContainsAny(word, "0123456789"):
-		return "", unknown("expectation", text, expectationWords)
+		return "", unknownNameError("expectation", text, expectationWords)
 	}
 	from, to, isRange := strings.Cut(word, "..")
 	if !isRange {

@@ -6,28 +6,29 @@ import (
 	"github.com/soaksim/soaksim/history"
 )
 
-// A Fault strikes calls (Op) or a moment (At) in the chaos phase.
+// A Fault is something that goes wrong in the chaos phase. It fires either on the calls that
+// match Op or at the virtual time At.
 type Fault struct {
 	Kind FaultKind  `yaml:"kind"`
 	Op   history.Op `yaml:"op"`
 	At   *Range     `yaml:"at"`
-	// Every repeats a fault that strikes a moment, after this wait.
+	// Every repeats a fault that has At, after this wait.
 	Every *Range `yaml:"every"`
 	// For is the length of a Delay, an Outage or a Pause, the time that a Stop
 	// allows (30s if zero), and how late a Restore's status is.
 	For Range `yaml:"for"`
-	// When is After if empty.
+	// When says whether the fault fires before or after its call takes effect. It is After if empty.
 	When When `yaml:"when"`
 
 	// Sets matches the writes that add or change this annotation.
 	Sets string `yaml:"sets"`
 	// Object matches the calls made for the object of this name, or Kind/name. It
-	// also picks the victim of a fault that strikes a moment.
+	// also picks the object that a fault with At acts on.
 	Object string `yaml:"object"`
-	// Nth matches that matching call of the iteration, from 1, counted across
-	// restarts, faulted calls included. Zero matches all.
+	// Nth limits the fault to the nth matching call of the iteration. The count starts at 1, goes
+	// on across restarts and includes calls that met a fault. Zero matches every call.
 	Nth int `yaml:"nth"`
-	// Probability is 1 if nil.
+	// Probability is the chance that the fault fires each time that it could. It is 1 if nil.
 	Probability *float64 `yaml:"probability"`
 	// Times is the most firings in an iteration. Zero means no limit.
 	Times int `yaml:"times"`
@@ -85,7 +86,7 @@ const (
 // When places a fault before or after its call takes effect.
 type When string
 
-// The two sides of a call.
+// The values of When.
 const (
 	Before When = "before"
 	After  When = "after"
@@ -94,7 +95,7 @@ const (
 // Status says what a Restore does with an object's status.
 type Status string
 
-// The fates of a restored status.
+// The values of Status: the status is lost, is restored after Fault.For, or comes with the object.
 const (
 	StatusDropped Status = "dropped"
 	StatusLate    Status = "late"

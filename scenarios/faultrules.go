@@ -13,11 +13,12 @@ import (
 // A kindRule says which fields a kind of fault takes.
 type kindRule struct {
 	kind FaultKind
-	// A kind that needs neither op nor at takes exactly one of them.
+	// needs lists the required fields. A kind that needs neither op nor at takes exactly one of them.
 	needs []string
 	// may lists its fields besides those that it needs and those that any kind takes.
 	may []string
-	// victim is set when the fault hits one object, which a moment can name too.
+	// victim is set when the fault acts on one object. Such a fault takes "object" with "at" too,
+	// and not only with "op".
 	victim bool
 }
 
@@ -41,8 +42,10 @@ var kindRules = []kindRule{
 	{kind: ClearHalt, needs: []string{"at"}, may: []string{"every", "object", "careless"}, victim: true},
 }
 
+// callFilters returns more, plus the fields that narrow down which calls a fault matches.
 func callFilters(more ...string) []string { return append(more, "sets", "object", "nth") }
 
+// eitherTrigger returns more, plus the fields of a fault that can fire on a call or at a time.
 func eitherTrigger(more ...string) []string {
 	return callFilters(append(more, "op", "when", "at", "every")...)
 }
@@ -74,39 +77,45 @@ func opPatterns() []history.Op {
 	return append(patterns, "*", "*.*")
 }
 
-func (v validator) fault(f Fault, path string) {
-	sound := !v.failed[path]
+// checkFault validates each field of f on its own and, if all are valid, their combination.
+func (v validator) checkFault(f Fault, path string) {
+	fieldsValid := !v.failed[path]
 	var given []string
 	for _, field := range faultFields {
-		value, at := reflect.ValueOf(f).Field(field.index), join(path, field.name)
-		if _, written := v.written[at]; !written && value.IsZero() || v.failed[at] {
+		value := reflect.ValueOf(f).Field(field.index)
+		fieldPath := join(path, field.name)
+		_, written := v.written[fieldPath]
+		absent := !written && value.IsZero()
+		if absent || v.failed[fieldPath] {
 			continue
 		}
 		given = append(given, field.name)
 		if err := field.value.check(reflect.Indirect(value)); err != nil {
-			sound = false
-			v.report(at, err)
+			fieldsValid = false
+			v.report(fieldPath, err)
 		}
 	}
 	i := slices.Index(faultKinds(), f.Kind)
 	switch {
-	case !sound:
+	case !fieldsValid:
+		// An error was reported already, and comparing invalid fields would only add noise.
 	case i < 0:
 		v.report(path, errors.New("a fault needs a kind, such as crash or error"))
 	default:
 		c := faultCheck{validator: v, Fault: f, rule: kindRules[i], path: path, given: given}
 		if c.fitsKind() && c.fitsTrigger() {
-			c.values()
+			c.checkValues()
 		}
 	}
 }
 
-// A faultCheck holds the fields of one fault against each other.
+// A faultCheck validates that the fields of one fault fit together.
 type faultCheck struct {
 	validator
 	Fault
-	rule  kindRule
-	path  string
+	rule kindRule
+	path string
+	// given lists the names of the fields that the fault sets.
 	given []string
 }
 
@@ -121,6 +130,8 @@ func (c faultCheck) require(ok bool, name, format string, args ...any) bool {
 	return ok
 }
 
+// fitsKind reports each field that the kind does not take or lacks, and returns true if there
+// is none.
 func (c faultCheck) fitsKind() bool {
 	ok := true
 	for _, name := range c.given {
@@ -132,20 +143,23 @@ func (c faultCheck) fitsKind() bool {
 	return ok
 }
 
+// fitsTrigger reports the fields that do not go with the fault's trigger, "op" or "at". It
+// returns false only if the trigger itself is missing or given in both ways.
 func (c faultCheck) fitsTrigger() bool {
-	op, at := c.has("op"), c.has("at")
-	if c.Kind != Outage && op == at {
+	hasOp, hasAt := c.has("op"), c.has("at")
+	if c.Kind != Outage && hasOp == hasAt {
 		return c.require(false, "", `a fault of kind %s needs exactly one of "op" (a call) and "at" (a moment)`, c.Kind)
 	}
 	for _, name := range []string{"when", "sets", "nth"} {
-		c.require(op || !c.has(name), name, `applies only with "op", not with "at"`)
+		c.require(hasOp || !c.has(name), name, `applies only with "op", not with "at"`)
 	}
-	c.require(at || !c.has("every"), "every", `applies only with "at", not with "op"`)
-	c.require(op || c.rule.victim || !c.has("object"), "object", `applies to a fault of kind %s only with "op"`, c.Kind)
+	c.require(hasAt || !c.has("every"), "every", `applies only with "at", not with "op"`)
+	c.require(hasOp || c.rule.victim || !c.has("object"), "object", `applies to a fault of kind %s only with "op"`, c.Kind)
 	return true
 }
 
-func (c faultCheck) values() {
+// checkValues reports values that are valid on their own but make no sense for this fault.
+func (c faultCheck) checkValues() {
 	changes := []history.Op{history.KubeUpdate, history.KubePatch, history.KubeStatus, history.KubeDelete}
 	if c.Kind == Conflict {
 		c.require(slices.ContainsFunc(changes, c.Op.Matches), "op",
@@ -160,7 +174,7 @@ func (c faultCheck) values() {
 		c.require(c.has("for") || !late, "", `a restore with "status: late" needs "for"`)
 		c.require(late || !c.has("for"), "for", `applies to a restore only with "status: late"`)
 	}
-	// In a Fault these zeros mean that the field is absent.
+	// A file cannot give these fields their zero value, because in a Fault that means "left out".
 	c.require(!c.has("for") || c.For.Max > 0, "for", "must be longer than 0s")
 	c.require(!c.has("by") || c.By.Min != 0 || c.By.Max != 0, "by", "cannot be 0s")
 	c.require(!c.has("sets") || c.Sets != "", "sets", "cannot be empty")

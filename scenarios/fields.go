@@ -19,7 +19,8 @@ const (
 	maxRuns = 1000
 	// maxText is in bytes, with params filled in.
 	maxText = 64 << 10
-	maxKey  = 128
+	// maxKey is in bytes, and limits the names of params, options and findings.
+	maxKey = 128
 	// maxWork bounds the values of one file, summed over its runs.
 	maxWork   = 250_000
 	maxErrors = 20
@@ -28,68 +29,70 @@ const (
 // A rule describes one field of a Spec. Reading, validation, writing and the
 // schema all go by the rules, so they cannot disagree.
 type rule struct {
+	// doc is the description that an editor shows.
 	doc string
-	// value is nil for a field that holds other fields.
+	// value reads, checks and writes the field, or each of its items if it is a list or a map.
+	// It is nil for a field that holds other fields.
 	value scalar
 }
 
+// rules holds the rule of every field by its path. The paths leave out list indexes.
 var rules = map[string]rule{
-	"name":        {"The scenario's name in reports.", textValue{}},
-	"description": {"What the scenario shows.", textValue{}},
-	"targets":     {"The only targets that the scenario applies to.", textValue{}},
-	"iterations":  {"How many iterations each run has.", intValue{1, maxIterations}},
-	"seed":        {"The seed of the run, and of its first iteration.", intValue{0, maxSeed}},
-	"duration":    {"The virtual length of the chaos phase.", durationValue{positive: true}},
-	"settle":      {"The longest virtual wait for convergence.", durationValue{positive: true}},
-	"swarm":       {"Let each iteration's seed switch each fault and each cloud lag on or off.", boolValue{}},
-	"expect":      {"In how many iterations each finding should show.", expectationValue{}},
+	"name":        {doc: "The scenario's name in reports.", value: textValue{}},
+	"description": {doc: "What the scenario shows.", value: textValue{}},
+	"targets":     {doc: "The only targets that the scenario applies to.", value: textValue{}},
+	"iterations":  {doc: "How many iterations each run has.", value: intValue{min: 1, max: maxIterations}},
+	"seed":        {doc: "The seed of the run, and of its first iteration.", value: intValue{min: 0, max: maxSeed}},
+	"duration":    {doc: "The virtual length of the chaos phase.", value: durationValue{positive: true}},
+	"settle":      {doc: "The longest virtual wait for convergence.", value: durationValue{positive: true}},
+	"swarm":       {doc: "Let each iteration's seed switch each fault and each cloud lag on or off.", value: boolValue{}},
+	"expect":      {doc: "In how many iterations each finding should show.", value: expectationValue{}},
 
 	"checks":            {doc: "Tunes the findings."},
-	"checks.staleAfter": {"How long an object may wrongly claim health.", durationValue{}},
+	"checks.staleAfter": {doc: "How long an object may wrongly claim health.", value: durationValue{}},
 
 	"workload":              {doc: "Which objects come and go."},
-	"workload.objects":      {"How many copies of the target's objects exist side by side.", intValue{1, maxObjects}},
-	"workload.createAt":     {"When each object is created.", rangeValue{}},
-	"workload.deleteAfter":  {"The time from an object's creation to its deletion.", rangeValue{never: true}},
-	"workload.replaceAfter": {"The wait for a fresh object once the last one has gone.", rangeValue{never: true}},
+	"workload.objects":      {doc: "How many copies of the target's objects exist side by side.", value: intValue{min: 1, max: maxObjects}},
+	"workload.createAt":     {doc: "When each object is created.", value: rangeValue{}},
+	"workload.deleteAfter":  {doc: "The time from an object's creation to its deletion.", value: rangeValue{never: true}},
+	"workload.replaceAfter": {doc: "The wait for a fresh object once the last one has gone.", value: rangeValue{never: true}},
 
 	"controller":                   {doc: "The controller and its processes. A setting left out is the target's own."},
-	"controller.gracePeriod":       {"For how long after a create NotFound is not believed.", durationValue{}},
-	"controller.pendingAnnotation": {"Store a pending stamp before each create.", boolValue{}},
-	"controller.retryWrites":       {"Retry the write that stores a create's outcome.", boolValue{}},
-	"controller.deterministicName": {"Opt out of halting, because the caller chooses the name.", boolValue{}},
-	"controller.pollInterval":      {"The time between polls. 0s means no polling.", durationValue{}},
-	"controller.disconnect":        {"Close the cloud client after each reconcile.", boolValue{}},
-	"controller.recovery": {"What to do when a create's outcome is unknown.",
-		keywords(RecoveryNone, RecoveryHalt, RecoveryToken, RecoveryTag)},
-	"controller.searchBound":    {"How long recovery by tag waits for a resource to show in a search.", durationValue{}},
-	"controller.backoff":        {"The first and the longest retry delay.", rangeValue{positive: true, bounds: true}},
-	"controller.workers":        {"How many reconciles run at once.", intValue{1, maxWorkers}},
-	"controller.clockOffset":    {"How far each process's clock is off. May be negative.", rangeValue{signed: true}},
-	"controller.options":        {"The target's own settings, passed on as text.", textValue{}},
-	"controller.restartDelay":   {"The time until a process that ended is started again.", rangeValue{}},
-	"controller.replicas":       {"How many processes run side by side.", intValue{1, maxReplicas}},
-	"controller.leaderElection": {"Let the processes elect a leader.", boolValue{}},
+	"controller.gracePeriod":       {doc: "For how long after a create NotFound is not believed.", value: durationValue{}},
+	"controller.pendingAnnotation": {doc: "Store a pending stamp before each create.", value: boolValue{}},
+	"controller.retryWrites":       {doc: "Retry the write that stores a create's outcome.", value: boolValue{}},
+	"controller.deterministicName": {doc: "Opt out of halting, because the caller chooses the name.", value: boolValue{}},
+	"controller.pollInterval":      {doc: "The time between polls. 0s means no polling.", value: durationValue{}},
+	"controller.disconnect":        {doc: "Close the cloud client after each reconcile.", value: boolValue{}},
+	"controller.recovery":          {doc: "What to do when a create's outcome is unknown.", value: keywords(RecoveryNone, RecoveryHalt, RecoveryToken, RecoveryTag)},
+	"controller.searchBound":       {doc: "How long recovery by tag waits for a resource to show in a search.", value: durationValue{}},
+	"controller.backoff":           {doc: "The first and the longest retry delay.", value: rangeValue{positive: true, bounds: true}},
+	"controller.workers":           {doc: "How many reconciles run at once.", value: intValue{min: 1, max: maxWorkers}},
+	"controller.clockOffset":       {doc: "How far each process's clock is off. May be negative.", value: rangeValue{signed: true}},
+	"controller.options":           {doc: "The target's own settings, passed on as text.", value: textValue{}},
+	"controller.restartDelay":      {doc: "The time until a process that ended is started again.", value: rangeValue{}},
+	"controller.replicas":          {doc: "How many processes run side by side.", value: intValue{min: 1, max: maxReplicas}},
+	"controller.leaderElection":    {doc: "Let the processes elect a leader.", value: boolValue{}},
 
 	"cloud":                {doc: "The fake cloud."},
-	"cloud.ids":            {"Whether the cloud or the caller chooses IDs.", keywords(RandomIDs, NamedIDs)},
-	"cloud.latency":        {"How long a call takes.", rangeValue{}},
-	"cloud.readDelay":      {"The time until gets see a write.", rangeValue{}},
-	"cloud.listDelay":      {"The time until lists and tag searches see a write. Left out, they see it when gets do.", rangeValue{}},
-	"cloud.writeDelay":     {"For how long a new ID is unknown to the writes that name it.", rangeValue{}},
-	"cloud.backwardReads":  {"The probability that a read misses a write that has just become visible.", probabilityValue{}},
-	"cloud.backwardWindow": {"For how long after it became visible a write can be missed.", durationValue{}},
-	"cloud.falseNotFound":  {"The probability that a get misses a resource of any age.", probabilityValue{}},
-	"cloud.createTime":     {"How long an accepted create goes on.", rangeValue{}},
-	"cloud.deleteTime":     {"How long an accepted delete goes on.", rangeValue{}},
-	"cloud.createFailure":  {"The probability that an accepted create fails in the end.", probabilityValue{}},
-	"cloud.deleteFailure":  {"The probability that an accepted delete fails in the end.", probabilityValue{}},
-	"cloud.uniqueNames":    {"Refuse a second resource of one kind and name.", boolValue{}},
-	"cloud.tags":           {"Whether the cloud keeps tags.", boolValue{}},
-	"cloud.quota":          {"The most resources of each kind. 0 means no limit.", intValue{0, maxCount}},
-	"cloud.tokens":         {"What a create with a known idempotency token gets.", tokenAnswers},
-	"cloud.tokenLifetime":  {"How long the cloud remembers a token.", durationValue{never: true}},
-	"cloud.spentTokens":    {"What a known token gets once its resource is gone.", tokenAnswers},
+	"cloud.ids":            {doc: "Whether the cloud or the caller chooses IDs.", value: keywords(RandomIDs, NamedIDs)},
+	"cloud.latency":        {doc: "How long a call takes.", value: rangeValue{}},
+	"cloud.readDelay":      {doc: "The time until gets see a write.", value: rangeValue{}},
+	"cloud.listDelay":      {doc: "The time until lists and tag searches see a write. Left out, they see it when gets do.", value: rangeValue{}},
+	"cloud.writeDelay":     {doc: "For how long a new ID is unknown to the writes that name it.", value: rangeValue{}},
+	"cloud.backwardReads":  {doc: "The probability that a read misses a write that has just become visible.", value: probabilityValue{}},
+	"cloud.backwardWindow": {doc: "For how long after it became visible a write can be missed.", value: durationValue{}},
+	"cloud.falseNotFound":  {doc: "The probability that a get misses a resource of any age.", value: probabilityValue{}},
+	"cloud.createTime":     {doc: "How long an accepted create goes on.", value: rangeValue{}},
+	"cloud.deleteTime":     {doc: "How long an accepted delete goes on.", value: rangeValue{}},
+	"cloud.createFailure":  {doc: "The probability that an accepted create fails in the end.", value: probabilityValue{}},
+	"cloud.deleteFailure":  {doc: "The probability that an accepted delete fails in the end.", value: probabilityValue{}},
+	"cloud.uniqueNames":    {doc: "Refuse a second resource of one kind and name.", value: boolValue{}},
+	"cloud.tags":           {doc: "Whether the cloud keeps tags.", value: boolValue{}},
+	"cloud.quota":          {doc: "The most resources of each kind. 0 means no limit.", value: intValue{min: 0, max: maxCount}},
+	"cloud.tokens":         {doc: "What a create with a known idempotency token gets.", value: tokenAnswers},
+	"cloud.tokenLifetime":  {doc: "How long the cloud remembers a token.", value: durationValue{never: true}},
+	"cloud.spentTokens":    {doc: "What a known token gets once its resource is gone.", value: tokenAnswers},
 
 	"cloud.throttle":              {doc: "The cloud's token buckets."},
 	"cloud.throttle.reads":        {doc: "The bucket for gets and lists."},
@@ -100,41 +103,43 @@ var rules = map[string]rule{
 	"cloud.throttle.writes.rate":  rateRule,
 
 	"kube":            {doc: "The API server."},
-	"kube.latency":    {"How long a call takes.", rangeValue{}},
-	"kube.watchDelay": {"The time until a cache sees a write. Order is kept.", rangeValue{}},
+	"kube.latency":    {doc: "How long a call takes.", value: rangeValue{}},
+	"kube.watchDelay": {doc: "The time until a cache sees a write. Order is kept.", value: rangeValue{}},
 
 	"faults":             {doc: "What goes wrong in the chaos phase."},
-	"faults.kind":        {"What the fault does.", keywords(faultKinds()...)},
-	"faults.op":          {"The calls that it strikes. * is a wildcard.", keywords(opPatterns()...)},
-	"faults.at":          {"The moment that it strikes.", rangeValue{}},
-	"faults.every":       {"Repeat a fault that strikes a moment, after this wait.", rangeValue{positive: true}},
-	"faults.for":         {"How long it lasts.", rangeValue{}},
-	"faults.when":        {"Whether it strikes before or after the call takes effect.", keywords(Before, After)},
-	"faults.sets":        {"Match only the writes that add or change this annotation.", textValue{}},
-	"faults.object":      {"Match only this object: a name, or Kind/name.", textValue{}},
-	"faults.nth":         {"Match only that matching call of the iteration, from 1.", intValue{1, maxCount}},
-	"faults.probability": {"The probability that it fires when it could. The default is 1.", probabilityValue{}},
-	"faults.times":       {"The most firings in an iteration.", intValue{1, maxCount}},
-	"faults.definite":    {"Make an error a clear rejection.", boolValue{}},
-	"faults.by":          {"The size of a clock-step. May be negative.", rangeValue{signed: true}},
-	"faults.expire":      {"Make the watches of a watch-break unable to resume.", boolValue{}},
-	"faults.annotation":  {"The annotation that a rewrite changes. The default is crossplane.io/external-name.", textValue{}},
-	"faults.value":       {"What a rewrite sets. Empty removes the annotation.", textValue{}},
-	"faults.status":      {"What becomes of status in a restore.", keywords(StatusDropped, StatusLate, StatusKept)},
-	"faults.age":         {"How old the backup of a restore is.", durationValue{}},
-	"faults.careless":    {"Clear a halt without recording the resource's ID first.", boolValue{}},
+	"faults.kind":        {doc: "What the fault does.", value: keywords(faultKinds()...)},
+	"faults.op":          {doc: "The calls that it strikes. * is a wildcard.", value: keywords(opPatterns()...)},
+	"faults.at":          {doc: "The moment that it strikes.", value: rangeValue{}},
+	"faults.every":       {doc: "Repeat a fault that strikes a moment, after this wait.", value: rangeValue{positive: true}},
+	"faults.for":         {doc: "How long it lasts.", value: rangeValue{}},
+	"faults.when":        {doc: "Whether it strikes before or after the call takes effect.", value: keywords(Before, After)},
+	"faults.sets":        {doc: "Match only the writes that add or change this annotation.", value: textValue{}},
+	"faults.object":      {doc: "Match only this object: a name, or Kind/name.", value: textValue{}},
+	"faults.nth":         {doc: "Match only that matching call of the iteration, from 1.", value: intValue{min: 1, max: maxCount}},
+	"faults.probability": {doc: "The probability that it fires when it could. The default is 1.", value: probabilityValue{}},
+	"faults.times":       {doc: "The most firings in an iteration.", value: intValue{min: 1, max: maxCount}},
+	"faults.definite":    {doc: "Make an error a clear rejection.", value: boolValue{}},
+	"faults.by":          {doc: "The size of a clock-step. May be negative.", value: rangeValue{signed: true}},
+	"faults.expire":      {doc: "Make the watches of a watch-break unable to resume.", value: boolValue{}},
+	"faults.annotation":  {doc: "The annotation that a rewrite changes. The default is crossplane.io/external-name.", value: textValue{}},
+	"faults.value":       {doc: "What a rewrite sets. Empty removes the annotation.", value: textValue{}},
+	"faults.status":      {doc: "What becomes of status in a restore.", value: keywords(StatusDropped, StatusLate, StatusKept)},
+	"faults.age":         {doc: "How old the backup of a restore is.", value: durationValue{}},
+	"faults.careless":    {doc: "Clear a halt without recording the resource's ID first.", value: boolValue{}},
 }
 
 var (
 	tokenAnswers = keywords(ReplayTokens, RejectTokens, IgnoreTokens)
-	burstRule    = rule{"How many calls the bucket admits at once.", intValue{0, maxCount}}
-	rateRule     = rule{"How many calls it admits a second.", rateValue{}}
+	burstRule    = rule{doc: "How many calls the bucket admits at once.", value: intValue{min: 0, max: maxCount}}
+	rateRule     = rule{doc: "How many calls it admits a second.", value: rateValue{}}
 )
 
 // A field joins a rule to its place in a struct.
 type field struct {
 	rule
-	name  string
+	// name is the key in a file.
+	name string
+	// index is the position of the field in its Go struct.
 	index int
 	// shape is the kind of the Go field: a Slice or a Map holds many values.
 	shape reflect.Kind
@@ -149,6 +154,8 @@ var (
 	faultFields = fieldsOf(reflect.TypeFor[Fault](), "faults")
 )
 
+// fieldsOf lists the fields that a file can give for the struct type t, or for the items of
+// the slice type t, at the path parent. It panics if one of them has no rule.
 func fieldsOf(t reflect.Type, parent string) fields {
 	if t.Kind() == reflect.Slice {
 		t = t.Elem()
@@ -173,6 +180,7 @@ func fieldsOf(t reflect.Type, parent string) fields {
 	return all
 }
 
+// find looks a field up by name, in any letter case.
 func (fs fields) find(name string) (field, bool) {
 	for _, f := range fs {
 		if strings.EqualFold(f.name, name) {
@@ -190,6 +198,7 @@ func (fs fields) names() []string {
 	return names
 }
 
+// join returns the path of the field name inside parent, such as "cloud.latency".
 func join(parent, name string) string {
 	if parent == "" {
 		return name

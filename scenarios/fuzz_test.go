@@ -41,7 +41,7 @@ func roundTrip(t *testing.T, spec scenarios.Spec) {
 		t.Fatalf("%v in\n%s", err, text)
 	}
 	specs, err := again[0].Specs(nil)
-	if err != nil || len(specs) != 1 || content(specs[0]) != content(spec) {
-		t.Fatalf("%s came back as %+v, %v from\n%s", content(spec), specs, err, text)
+	if err != nil || len(specs) != 1 || specJSON(specs[0]) != specJSON(spec) {
+		t.Fatalf("%s came back as %+v, %v from\n%s", specJSON(spec), specs, err, text)
 	}
 }

@@ -42,8 +42,9 @@ func errorsOf(text string) []string {
 	return strings.Split(err.Error(), "\n")
 }
 
-// content is what a worker process gets of a Spec, less where the run came from.
-func content(s scenarios.Spec) string {
+// specJSON returns the JSON that a worker process gets of a Spec, without the fields that say
+// where the run came from. Tests compare Specs by it.
+func specJSON(s scenarios.Spec) string {
 	s.Case, s.Params, s.Swept = "", nil, nil
 	data, err := json.MarshalIndent(s, "", " ")
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
 )
 
-// The catalogue's NAME is in the file NAME.yaml.
+// catalogue holds the built-in scenarios. The one called NAME is in the file NAME.yaml.
 //
 //go:embed *.yaml
 var catalogue embed.FS
@@ -35,14 +35,16 @@ func Load(refs ...string) ([]*Scenario, error) {
 	for _, ref := range refs {
 		l.errs.add(l.load(ref))
 	}
-	return distinct(l.scenarios, &l.errs)
+	return requireUniqueNames(l.scenarios, &l.errs)
 }
 
+// A loader collects the scenarios and the errors of one call of Load.
 type loader struct {
+	// onlyCatalogue keeps a file in the current folder from hiding a catalogue name.
 	onlyCatalogue bool
 	scenarios     []*Scenario
 	errs          errorList
-	// names and files have been read already.
+	// names and files list the catalogue entries and the files that have been read already.
 	names []string
 	files []fs.FileInfo
 }
@@ -57,22 +59,23 @@ func catalogueNames() []string {
 	return names
 }
 
+// load reads one argument of Load, which names a file, a catalogue entry or a folder.
 func (l *loader) load(ref string) error {
 	info, err := os.Stat(ref)
 	switch {
 	case err == nil && !info.IsDir() && !l.onlyCatalogue:
-		return l.file(ref, info)
+		return l.loadFile(ref, info)
 	case slices.Contains(catalogueNames(), ref):
-		return l.builtIn(ref)
+		return l.loadBuiltIn(ref)
 	case err == nil:
-		return l.folder(ref)
+		return l.loadFolder(ref)
 	case !errors.Is(err, fs.ErrNotExist):
 		return pathError(ref, err)
 	}
-	return fmt.Errorf("%s: no such file or folder, and %w", ref, unknown("catalogue name", filepath.Base(ref), catalogueNames()))
+	return fmt.Errorf("%s: no such file or folder, and %w", ref, unknownNameError("catalogue name", filepath.Base(ref), catalogueNames()))
 }
 
-func (l *loader) builtIn(name string) error {
+func (l *loader) loadBuiltIn(name string) error {
 	if slices.Contains(l.names, name) {
 		return nil
 	}
@@ -84,7 +87,7 @@ func (l *loader) builtIn(name string) error {
 	return err
 }
 
-func (l *loader) folder(dir string) error {
+func (l *loader) loadFolder(dir string) error {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return pathError(dir, err)
@@ -97,13 +100,14 @@ func (l *loader) folder(dir string) error {
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())
-		switch info, err := os.Stat(path); {
+		info, err := os.Stat(path)
+		switch {
 		case err != nil:
 			found = true
 			l.errs.add(pathError(path, err))
 		case info.Mode().IsRegular():
 			found = true
-			l.errs.add(l.file(path, info))
+			l.errs.add(l.loadFile(path, info))
 		}
 	}
 	if !found {
@@ -112,7 +116,7 @@ func (l *loader) folder(dir string) error {
 	return nil
 }
 
-func (l *loader) file(path string, info fs.FileInfo) error {
+func (l *loader) loadFile(path string, info fs.FileInfo) error {
 	if slices.ContainsFunc(l.files, func(read fs.FileInfo) bool { return os.SameFile(read, info) }) {
 		return nil
 	}

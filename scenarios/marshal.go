@@ -10,9 +10,9 @@ import (
 // Marshal returns a scenario file that holds s, with its defaults left out. If s
 // is valid, parsing the file gives s back, apart from Case, Params and Swept.
 func (s Spec) Marshal() []byte {
-	lines := block(specFields, reflect.ValueOf(s), reflect.ValueOf(New("")))
+	lines := fieldLines(specFields, reflect.ValueOf(s), reflect.ValueOf(New("")))
 	if s.Swarm && len(s.Faults) == 0 {
-		// Silence would mean the default mix.
+		// Without a faults key, a swarm scenario would get SwarmFaults.
 		lines = append(lines, "faults: []")
 	}
 	return []byte("apiVersion: " + apiVersion + "\n" + strings.Join(lines, "\n") + "\n")
@@ -20,17 +20,18 @@ func (s Spec) Marshal() []byte {
 
 // String returns the fault as one line of a scenario file.
 func (f Fault) String() string {
-	return "{" + strings.Join(block(faultFields, reflect.ValueOf(f), reflect.ValueOf(Fault{})), ", ") + "}"
+	return "{" + strings.Join(fieldLines(faultFields, reflect.ValueOf(f), reflect.ValueOf(Fault{})), ", ") + "}"
 }
 
-// block returns the lines for the fields of v that differ from those of defaults.
-func block(fs fields, v, defaults reflect.Value) []string {
+// fieldLines returns the YAML lines for the fields of the struct v that differ from those of
+// defaults.
+func fieldLines(fs fields, v, defaults reflect.Value) []string {
 	var lines []string
 	for _, f := range fs {
-		value, fallback := v.Field(f.index), defaults.Field(f.index)
+		value, defaultValue := v.Field(f.index), defaults.Field(f.index)
 		switch {
 		case f.value == nil || f.shape == reflect.Map:
-			if inner := nested(f, value, fallback); len(inner) > 0 {
+			if inner := nestedLines(f, value, defaultValue); len(inner) > 0 {
 				lines = append(lines, f.name+":")
 				for _, line := range inner {
 					lines = append(lines, "  "+line)
@@ -40,14 +41,16 @@ func block(fs fields, v, defaults reflect.Value) []string {
 			if value.Len() > 0 {
 				lines = append(lines, f.name+": "+flowList(f.value, value))
 			}
-		case !value.Equal(fallback):
+		case !value.Equal(defaultValue):
 			lines = append(lines, f.name+": "+f.value.write(reflect.Indirect(value)))
 		}
 	}
 	return lines
 }
 
-func nested(f field, value, fallback reflect.Value) []string {
+// nestedLines returns the lines that go under the key of a map, a struct or the list of
+// faults. The caller indents them.
+func nestedLines(f field, value, defaultValue reflect.Value) []string {
 	var lines []string
 	switch f.shape {
 	case reflect.Map:
@@ -59,11 +62,12 @@ func nested(f field, value, fallback reflect.Value) []string {
 			lines = append(lines, "- "+fault.String())
 		}
 	default:
-		lines = block(f.fields, value, fallback)
+		lines = fieldLines(f.fields, value, defaultValue)
 	}
 	return lines
 }
 
+// flowList writes a list of single values on one line, as in "[a, b]".
 func flowList(item scalar, list reflect.Value) string {
 	items := make([]string, list.Len())
 	for i := range items {
@@ -73,12 +77,14 @@ func flowList(item scalar, list reflect.Value) string {
 }
 
 var (
+	// plainText matches the text that needs no quotes: simple words, and ranges such as 3%..7%.
 	plainText = regexp.MustCompile(`^([A-Za-z]([\w./*()' -]*[\w./*)])?|[\d.]+%\.\.[\d.]+%)$`)
-	// Other readers of the file would not take these as text.
+	// reservedWord matches the words that other YAML readers take as null or as a boolean.
 	reservedWord = regexp.MustCompile(`^(?i:null|true|false|yes|no|on|off|y|n)$`)
 )
 
-// quote leaves text bare where that is safe. Go's escapes are all valid in YAML.
+// quote returns text as a YAML string, without quotes where that is safe. Go's escapes are all
+// valid in YAML.
 func quote(text string) string {
 	if plainText.MatchString(text) && !reservedWord.MatchString(text) {
 		return text

@@ -94,7 +94,7 @@ expect:
 		for seed := range 2000 {
 			s := specs.Example(seed)
 			Expect(s.Validate()).To(Succeed(), "seed %d", seed)
-			Expect(content(specOf(string(s.Marshal())))).To(Equal(content(s)), "seed %d:\n%s", seed, s.Marshal())
+			Expect(specJSON(specOf(string(s.Marshal())))).To(Equal(specJSON(s)), "seed %d:\n%s", seed, s.Marshal())
 		}
 	})
 })

@@ -13,10 +13,12 @@ import (
 
 var (
 	paramName = regexp.MustCompile(`^\w[\w.-]*$`)
-	// An escape, a reference, or the start of one that is never closed.
+	// reference matches the escape "$${", a reference "${name}", or a "${" that is never closed.
+	// Its only group captures the name.
 	reference = regexp.MustCompile(`\$\$\{|\$\{(?:([^${}]*)\})?`)
 )
 
+// escapeParams returns text in a form in which no "${" is taken as a param reference.
 func escapeParams(text string) string { return strings.ReplaceAll(text, "${", "$${") }
 
 // references returns the names of the params that text refers to.
@@ -39,6 +41,7 @@ type binding struct {
 	malformed bool
 }
 
+// String says where the value came from, for an error message.
 func (b binding) String() string {
 	if b.line == 0 {
 		return "--set " + b.name + "=" + strings.Trim(literal.Quote(b.text), `"`)
@@ -49,18 +52,22 @@ func (b binding) String() string {
 // A scope holds the params of one run.
 type scope struct {
 	bindings map[string]binding
+	// resolved caches the result for each param that has been looked up.
 	resolved map[string]resolution
 	// declared lists the params of the whole scenario, some of which may belong to other cases.
 	declared []string
+	// caseName names the case of this run in error messages.
 	caseName string
 }
 
+// A resolution is the value of a param with the params inside it filled in, or the reason why
+// it has none.
 type resolution struct {
 	text string
 	err  error
 }
 
-// newScope lays each list of bindings over those before it.
+// newScope returns a scope in which each layer of bindings overrides the layers before it.
 func newScope(declared []string, layers ...[]binding) *scope {
 	s := &scope{bindings: map[string]binding{}, resolved: map[string]resolution{}, declared: declared}
 	for _, layer := range layers {
@@ -77,24 +84,25 @@ func (s *scope) names() []string { return slices.Sorted(maps.Keys(s.bindings)) }
 func (s *scope) expand(text string) (string, error) {
 	var out strings.Builder
 	for out.Len() <= maxText {
-		at := reference.FindStringSubmatchIndex(text)
-		if at == nil {
+		match := reference.FindStringSubmatchIndex(text)
+		if match == nil {
 			break
 		}
-		out.WriteString(text[:at[0]])
+		start, end, nameStart, nameEnd := match[0], match[1], match[2], match[3]
+		out.WriteString(text[:start])
 		switch {
-		case text[at[0]:at[1]] == "$${":
+		case text[start:end] == "$${":
 			out.WriteString("${")
-		case at[2] < 0:
+		case nameStart < 0:
 			return "", errors.New(`"${" starts a param, but no "}" ends it; write "$${" for the text itself`)
 		default:
-			value, err := s.value(strings.TrimSpace(text[at[2]:at[3]]))
+			value, err := s.value(strings.TrimSpace(text[nameStart:nameEnd]))
 			if err != nil {
 				return "", err
 			}
 			out.WriteString(value)
 		}
-		text = text[at[1]:]
+		text = text[end:]
 	}
 	if out.Len()+len(text) > maxText {
 		return "", errTextTooLong
@@ -102,6 +110,7 @@ func (s *scope) expand(text string) (string, error) {
 	return out.String() + text, nil
 }
 
+// value returns the value of a param, with the params that it refers to filled in.
 func (s *scope) value(name string) (string, error) {
 	if r, done := s.resolved[name]; done {
 		return r.text, r.err
@@ -114,7 +123,8 @@ func (s *scope) value(name string) (string, error) {
 	case bound && b.line == 0:
 		r.text = b.text
 	case bound:
-		// Whoever meets this entry before it is replaced has come in a circle.
+		// This entry is replaced once the value is expanded. A lookup that finds it before then
+		// comes from within the value, so the param depends on itself.
 		s.resolved[name] = resolution{err: fmt.Errorf("the param %q refers to itself", name)}
 		r.text, r.err = s.expand(b.text)
 	case slices.Contains(s.declared, name):
@@ -122,18 +132,18 @@ func (s *scope) value(name string) (string, error) {
 	case len(s.declared) == 0:
 		r.err = fmt.Errorf("unknown param %s; give it a value under params", literal.Quote(name))
 	default:
-		r.err = unknown("param", name, s.declared)
+		r.err = unknownNameError("param", name, s.declared)
 	}
 	s.resolved[name] = r
 	return r.text, r.err
 }
 
-// note says, for an error message, where the params in text got their values.
-func (s *scope) note(text string) string {
-	const most = 4
+// describeSources says, for an error message, where the params in text got their values.
+func (s *scope) describeSources(text string) string {
+	const maxSources = 4
 	var sources []string
 	for _, name := range references(text) {
-		if b, bound := s.bindings[name]; bound && len(sources) < most && !slices.Contains(sources, b.String()) {
+		if b, bound := s.bindings[name]; bound && len(sources) < maxSources && !slices.Contains(sources, b.String()) {
 			sources = append(sources, b.String())
 		}
 	}

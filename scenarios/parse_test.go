@@ -75,7 +75,7 @@ func numbers(n int) string {
 
 var _ = Describe("Parse", func() {
 	It("gives the defaults to a scenario with only a name", func() {
-		Expect(content(specOf(header))).To(Equal(content(scenarios.New("test"))))
+		Expect(specJSON(specOf(header))).To(Equal(specJSON(scenarios.New("test"))))
 	})
 
 	DescribeTable("reads one scenario however it was saved",
@@ -90,7 +90,7 @@ var _ = Describe("Parse", func() {
 				{Kind: scenarios.Error, Op: "cloud.get", Probability: new(0.05)},
 			}
 			want.Expect = map[result.Finding]result.Expectation{result.Leak: "3%..7%", result.Stuck: result.Some}
-			Expect(content(specOf(text))).To(Equal(content(want)))
+			Expect(specJSON(specOf(text))).To(Equal(specJSON(want)))
 		},
 		Entry("clean", clean),
 		Entry("with other spellings, anchors and comments", sloppy),

@@ -8,7 +8,8 @@ import (
 	"github.com/soaksim/soaksim/internal/text/literal"
 )
 
-// profiles change the default Cloud. docs/profiles.md gives the ground for each figure.
+// profiles holds, by name, the changes that make the default Cloud resemble a real one.
+// docs/profiles.md gives the basis of each figure.
 var profiles = map[string]func(*Cloud){
 	"aws-ec2": func(c *Cloud) {
 		c.ReadDelay = longTailTo(5 * time.Minute)
@@ -23,7 +24,8 @@ var profiles = map[string]func(*Cloud){
 		c.ReadDelay = longTailTo(2 * time.Minute)
 		c.WriteDelay = longTailTo(2 * time.Minute)
 		c.BackwardReads = 0.02
-		c.Tokens, c.SpentTokens = IgnoreTokens, IgnoreTokens
+		c.Tokens = IgnoreTokens
+		c.SpentTokens = IgnoreTokens
 	},
 	"gcp": func(c *Cloud) {
 		c.IDs = NamedIDs
@@ -39,7 +41,8 @@ var profiles = map[string]func(*Cloud){
 		c.ListDelay = new(longTailTo(5 * time.Minute))
 		c.CreateTime = Between(5*time.Second, 2*time.Minute)
 		c.DeleteTime = Between(5*time.Second, 2*time.Minute)
-		c.Tokens, c.SpentTokens = IgnoreTokens, IgnoreTokens
+		c.Tokens = IgnoreTokens
+		c.SpentTokens = IgnoreTokens
 		c.Throttle = Throttle{Reads: Bucket{Burst: 250, Rate: 25}, Writes: Bucket{Burst: 200, Rate: 10}}
 	},
 }
@@ -48,7 +51,7 @@ var profiles = map[string]func(*Cloud){
 func Profile(name string) (Cloud, error) {
 	change, known := profiles[literal.Word(name)]
 	if !known {
-		return Cloud{}, unknown("profile", name, profileNames())
+		return Cloud{}, unknownNameError("profile", name, profileNames())
 	}
 	cloud := New("").Cloud
 	change(&cloud)
@@ -57,4 +60,5 @@ func Profile(name string) (Cloud, error) {
 
 func profileNames() []string { return slices.Sorted(maps.Keys(profiles)) }
 
-func longTailTo(most time.Duration) Range { return Range{Max: most, Tail: true} }
+// longTailTo returns a delay that is mostly near zero, but can be as long as longest.
+func longTailTo(longest time.Duration) Range { return Range{Max: longest, Tail: true} }

@@ -41,12 +41,16 @@ func (r Range) String() string {
 // ParseRange reads "5s", "0s..5m", "1s..10m longtail" or "never". Either end may be negative.
 func ParseRange(text string) (Range, error) {
 	ends, tail := strings.CutSuffix(literal.Word(text), " longtail")
-	from, to, two := strings.Cut(ends, "..")
+	from, to, isRange := strings.Cut(ends, "..")
+	tooManyDots := strings.Contains(ends, "...") || strings.Contains(to, "..")
+	missingEnd := isRange && (from == "" || to == "")
+	tailWithoutRange := !isRange && tail
+	// A dash at the very start is a minus sign; a later one, as in "1s-10s", is meant as "..".
+	dashForDots := !isRange && strings.LastIndexAny(ends, "-–") > 0
 	switch {
-	case strings.Contains(ends, "..."), strings.Contains(to, ".."), two && (from == "" || to == ""),
-		!two && (tail || strings.LastIndexAny(ends, "-–") > 0):
+	case tooManyDots, missingEnd, tailWithoutRange, dashForDots:
 		return Range{}, fmt.Errorf("%s is not a range; write one such as 1s..10s or 1s..10m longtail", literal.Quote(text))
-	case !two:
+	case !isRange:
 		d, err := parseDuration(text)
 		return Fixed(d), err
 	}
@@ -70,6 +74,7 @@ func ParseRange(text string) (Range, error) {
 
 var errNeverInRange = errors.New("never cannot be an end of a range")
 
+// checkEnds refuses a reversed range, and one with Never at only one end or with a tail.
 func (r Range) checkEnds() error {
 	switch {
 	case r != Fixed(Never) && (r.Min == Never || r.Max == Never):
@@ -80,8 +85,10 @@ func (r Range) checkEnds() error {
 	return nil
 }
 
+// parseDuration reads a single duration or "never".
 func parseDuration(text string) (time.Duration, error) {
-	switch word := literal.Word(text); {
+	word := literal.Word(text)
+	switch {
 	case word == "never":
 		return Never, nil
 	case strings.Contains(word, ".."):

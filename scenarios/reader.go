@@ -9,58 +9,69 @@ import (
 	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
 )
 
-// A reader holds what all the steps of reading one file share.
+// A reader holds the state that all the steps of reading one file share: the errors so far,
+// and a count of the work done, which keeps a small file from expanding without bound.
 type reader struct {
 	file string
 	errs *errorList
+	// work counts the values that were read so far, over all runs. It is limited to maxWork.
 	work int
 }
 
+// errorf records an error at a line of the file.
 func (r *reader) errorf(line int, format string, args ...any) {
 	r.errs.add(fmt.Errorf("%s:%d: %w", r.file, line, fmt.Errorf(format, args...)))
 }
 
 const (
-	// textUnit is how many bytes of text count as one value.
-	textUnit = 64
-	// suggestionCost is what the search for a nearest name counts as.
+	// bytesPerValue is how many bytes of text count as one value towards maxWork.
+	bytesPerValue = 64
+	// suggestionCost is how many values one search for a nearest name counts as.
 	suggestionCost = 16
 )
 
-// spend counts values towards maxWork.
-func (r *reader) spend(line, values int) {
-	if r.work <= maxWork {
-		if r.work += values; r.work > maxWork {
-			r.errorf(line, "the runs of this file hold more than the limit of %d values in all", maxWork)
-		}
+// countWork counts values towards maxWork, and reports an error at line when they first exceed
+// it.
+func (r *reader) countWork(line, values int) {
+	if r.work > maxWork {
+		return
+	}
+	r.work += values
+	if r.work > maxWork {
+		r.errorf(line, "the runs of this file hold more than the limit of %d values in all", maxWork)
 	}
 }
 
+// stopped reports whether reading should end early, because of too much work or too many
+// errors.
 func (r *reader) stopped() bool { return r.work > maxWork || r.errs.full }
 
-// children returns those of a list or a mapping. A key with nothing under it, as
-// when its lines are commented out, is an empty one.
+// children returns the children of n, which should be a list or a mapping as kind says. If it
+// is something else, children reports an error and ok is false. A missing key, or one with
+// nothing under it, as when its lines are commented out, counts as empty.
 func (r *reader) children(n *yamltree.Node, kind yamltree.Kind, path string) (children []*yamltree.Node, ok bool) {
 	switch {
 	case n == nil || n.Kind == yamltree.Null:
 		return nil, true
 	case n.Kind != kind:
-		r.errorf(n.Line, "%s: needs %s, not %s", path, kind, describe(n))
+		r.errorf(n.Line, "%s: needs %s, not %s", path, kind, describeNode(n))
 		return nil, false
 	}
 	return n.Children, true
 }
 
-func describe(n *yamltree.Node) string {
+// describeNode names n for an error message: a single value by its text, anything else by its
+// kind.
+func describeNode(n *yamltree.Node) string {
 	if n.Kind == yamltree.Scalar {
 		return literal.Quote(n.Text)
 	}
 	return n.Kind.String()
 }
 
-// members returns the children of a mapping that have one of the valid keys, with
-// the key spelt as it is there. It reports the others, and ok is then false.
-func (r *reader) members(n *yamltree.Node, path string, valid []string) (members []*yamltree.Node, ok bool) {
+// knownMembers returns the children of a mapping whose key is in valid, in any letter case,
+// with the key spelt as in valid. It reports unknown and repeated keys, and ok is then false.
+func (r *reader) knownMembers(n *yamltree.Node, path string, valid []string) (members []*yamltree.Node, ok bool) {
 	children, ok := r.children(n, yamltree.Mapping, path)
 	for _, child := range children {
 		if r.stopped() {
@@ -68,13 +79,13 @@ func (r *reader) members(n *yamltree.Node, path string, valid []string) (members
 		}
 		i := slices.IndexFunc(valid, func(name string) bool { return strings.EqualFold(name, child.Key) })
 		if i < 0 {
-			r.errorf(child.Line, "%w", unknownField(child.Key, path, valid))
-			r.spend(child.Line, suggestionCost)
+			r.errorf(child.Line, "%w", unknownFieldError(child.Key, path, valid))
+			r.countWork(child.Line, suggestionCost)
 			ok = false
 			continue
 		}
 		if j := slices.IndexFunc(members, func(m *yamltree.Node) bool { return m.Key == valid[i] }); j >= 0 {
-			r.repeated(child, members[j].Line)
+			r.reportRepeatedKey(child, members[j].Line)
 			ok = false
 			continue
 		}
@@ -85,24 +96,27 @@ func (r *reader) members(n *yamltree.Node, path string, valid []string) (members
 	return members, ok
 }
 
-func (r *reader) repeated(n *yamltree.Node, first int) {
+func (r *reader) reportRepeatedKey(n *yamltree.Node, first int) {
 	r.errorf(n.Line, "the key %s is repeated; it is already given on line %d", literal.Quote(n.Key), first)
 }
 
-func unknownField(key, path string, valid []string) error {
+// unknownFieldError explains why key is not allowed at path, with the most likely remedy.
+func unknownFieldError(key, path string, valid []string) error {
 	var err error
-	name, _, unspaced := strings.Cut(key, ":")
-	homes := homesOf(key)
-	switch topLevel := slices.Contains(scenarioKeys, key); {
-	case unspaced && slices.Contains(valid, name):
+	name, _, hasColon := strings.Cut(key, ":")
+	otherPaths := pathsOfField(key)
+	topLevel := slices.Contains(scenarioKeys, key)
+	isFieldElsewhere := topLevel || len(otherPaths) > 0
+	switch {
+	case hasColon && slices.Contains(valid, name):
 		err = fmt.Errorf("%s needs a space after its colon", literal.Quote(key))
-	case strings.HasPrefix(path, "faults") || !topLevel && len(homes) == 0:
-		err = unknown("field", key, valid)
+	case strings.HasPrefix(path, "faults") || !isFieldElsewhere:
+		err = unknownNameError("field", key, valid)
 	// The rest are real fields in the wrong place, most often by a slip of indentation.
 	case topLevel:
 		err = fmt.Errorf("unknown field %q; it belongs at the top level of the scenario", key)
 	default:
-		err = fmt.Errorf("unknown field %q; did you mean %s?", key, strings.Join(homes, " or "))
+		err = fmt.Errorf("unknown field %q; did you mean %s?", key, strings.Join(otherPaths, " or "))
 	}
 	if path == "" {
 		return err
@@ -110,13 +124,14 @@ func unknownField(key, path string, valid []string) error {
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-// homesOf returns the quoted paths at which a section has a field of this name.
-func homesOf(name string) []string {
-	var homes []string
+// pathsOfField returns the quoted paths, such as "cloud.latency", at which a top-level section
+// other than faults has a field of this name.
+func pathsOfField(name string) []string {
+	var otherPaths []string
 	for _, section := range specFields {
 		if f, found := section.fields.find(name); found && section.name != "faults" {
-			homes = append(homes, literal.Quote(join(section.name, f.name)))
+			otherPaths = append(otherPaths, literal.Quote(join(section.name, f.name)))
 		}
 	}
-	return homes
+	return otherPaths
 }

@@ -8,26 +8,30 @@ import (
 	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
 )
 
-// axes returns the axes of the matrix that none of the bindings pins.
-func (o outline) axes(pins []binding) [][]binding {
-	pinned := map[string]bool{}
-	for _, b := range pins {
-		pinned[b.name] = true
+// freeAxes returns the axes of the matrix that still vary, because no override fixes their
+// param.
+func (o outline) freeAxes(overrides []binding) [][]binding {
+	overridden := map[string]bool{}
+	for _, b := range overrides {
+		overridden[b.name] = true
 	}
-	return slices.DeleteFunc(slices.Clone(o.matrix), func(axis []binding) bool { return pinned[axis[0].name] })
+	return slices.DeleteFunc(slices.Clone(o.matrix), func(axis []binding) bool { return overridden[axis[0].name] })
 }
 
-// countRuns stops counting just above maxRuns.
+// countRuns returns how many runs the scenario has. It stops counting once that is above
+// maxRuns.
 func (o outline) countRuns() int {
 	total := 0
 	for _, c := range o.cases {
-		if total += countPoints(o.axes(c.set)); total > maxRuns {
+		total += countPoints(o.freeAxes(c.set))
+		if total > maxRuns {
 			break
 		}
 	}
 	return total
 }
 
+// countPoints returns how many combinations the axes have, or maxRuns+1 if that is less.
 func countPoints(axes [][]binding) int {
 	count := 1
 	for _, axis := range axes {
@@ -36,13 +40,15 @@ func countPoints(axes [][]binding) int {
 	return count
 }
 
-// points returns every combination of one value from each axis. The last axis varies fastest.
-func points(axes [][]binding) [][]binding {
+// matrixPoints returns every combination of one value from each axis. The last axis varies
+// fastest.
+func matrixPoints(axes [][]binding) [][]binding {
 	all := [][]binding{nil}
 	for _, axis := range axes {
 		var longer [][]binding
 		for _, point := range all {
 			if len(axis) > 1 {
+				// Without spare capacity, each append below copies the point instead of sharing it.
 				point = slices.Clip(point)
 			}
 			for _, value := range axis {
@@ -54,21 +60,22 @@ func points(axes [][]binding) [][]binding {
 	return all
 }
 
-// runs makes the Spec of every case at every point of the matrix.
-func (r *reader) runs(o outline, set []binding) []Spec {
+// makeSpecs makes the Spec of every case at every point of the matrix. set holds the values of
+// params from outside the file, which override all others.
+func (r *reader) makeSpecs(o outline, set []binding) []Spec {
 	var swept []string
 	for _, axis := range o.matrix {
 		swept = append(swept, axis[0].name)
 	}
-	r.reserve(o, set)
+	r.countWorkOfRuns(o, set)
 	var specs []Spec
-	named := map[string]int{}
+	caseIndexByName := map[string]int{}
 	for i, c := range o.cases {
 		if r.stopped() {
 			return nil
 		}
 		body := overlay(o.body, c.body)
-		for _, point := range points(o.axes(slices.Concat(c.set, set))) {
+		for _, point := range matrixPoints(o.freeAxes(slices.Concat(c.set, set))) {
 			if r.stopped() {
 				return nil
 			}
@@ -78,36 +85,42 @@ func (r *reader) runs(o outline, set []binding) []Spec {
 			name, err := params.expand(c.name.Text)
 			if err != nil {
 				r.errorf(c.name.Line, "cases[%d].name: %w", i, err)
-			} else if other, taken := named[name]; taken && other != i {
+			} else if other, taken := caseIndexByName[name]; taken && other != i {
 				r.errorf(c.name.Line, "the case name %s is already used on line %d", literal.Quote(name), o.cases[other].name.Line)
 			}
-			r.spend(c.name.Line, textWeight(c.name.Text)+len(name)/textUnit)
-			named[name] = i
-			spec.Case, spec.Swept = name, slices.Clone(swept)
+			r.countWork(c.name.Line, countTextValues(c.name.Text)+len(name)/bytesPerValue)
+			caseIndexByName[name] = i
+			spec.Case = name
+			spec.Swept = slices.Clone(swept)
 			specs = append(specs, spec)
 		}
 	}
 	return specs
 }
 
-// reserve counts the values of every run before any is made, so that too many are refused at once.
-func (r *reader) reserve(o outline, set []binding) {
+// countWorkOfRuns counts the values of every run before any is made, so that too many are
+// refused at once.
+func (r *reader) countWorkOfRuns(o outline, set []binding) {
 	for _, c := range o.cases {
 		if !r.stopped() {
-			r.spend(o.body.Line, weight(overlay(o.body, c.body))*countPoints(o.axes(slices.Concat(c.set, set))))
+			runs := countPoints(o.freeAxes(slices.Concat(c.set, set)))
+			r.countWork(o.body.Line, runs*countValues(overlay(o.body, c.body)))
 		}
 	}
 }
 
-func weight(n *yamltree.Node) int {
-	total := textWeight(n.Text)
+// countValues returns how much n and its descendants count towards maxWork.
+func countValues(n *yamltree.Node) int {
+	total := countTextValues(n.Text)
 	for _, child := range n.Children {
-		total += weight(child)
+		total += countValues(child)
 	}
 	return total
 }
 
-func textWeight(text string) int { return 1 + len(text)/textUnit + strings.Count(text, "${") }
+// countTextValues returns how much one text counts towards maxWork. Its length and each param
+// reference in it add to the count.
+func countTextValues(text string) int { return 1 + len(text)/bytesPerValue + strings.Count(text, "${") }
 
 // overlay lays top over base: mappings key by key, and anything else as a whole.
 func overlay(base, top *yamltree.Node) *yamltree.Node {
@@ -136,7 +149,8 @@ func overlay(base, top *yamltree.Node) *yamltree.Node {
 	return &merged
 }
 
-// overlayKey ignores letter case, except in the names that belong to the target.
+// overlayKey returns the key by which overlay matches the children of two mappings. It ignores
+// letter case, except in the names that the target chooses: those of options and invariants.
 func overlayKey(parent, child *yamltree.Node) string {
 	if strings.EqualFold(parent.Key, "options") {
 		return child.Key

@@ -88,7 +88,7 @@ cases:
 		want.Cloud, _ = scenarios.Profile("gcp")
 		want.Cloud.Quota, want.Cloud.ReadDelay = 5, scenarios.Fixed(time.Second)
 		want.Expect = map[result.Finding]result.Expectation{result.Leak: result.None, result.Stuck: result.All}
-		Expect(content(specs[0])).To(Equal(content(want)))
+		Expect(specJSON(specs[0])).To(Equal(specJSON(want)))
 		Expect(specs[1]).To(And(
 			HaveField("Description", "outer"), HaveField("Faults", HaveLen(1)),
 			HaveField("Controller.Workers", HaveValue(Equal(2))), HaveField("Cloud.IDs", scenarios.RandomIDs),

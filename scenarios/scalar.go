@@ -12,17 +12,20 @@ import (
 	"github.com/soaksim/soaksim/internal/text/literal"
 )
 
-// A scalar is a type of single value. The reflect.Value is never a pointer.
+// A scalar knows how to read, check and write one type of single value in a scenario file,
+// such as a duration or a probability. The reflect.Value that it gets is never a pointer.
 type scalar interface {
-	// read stores what text says in v. After an error v means nothing.
+	// read stores what text says in v. After an error, v must not be used.
 	read(text string, v reflect.Value) error
+	// check returns an error if v is not allowed, whether it was read from a file or set in Go.
 	check(v reflect.Value) error
 	// write returns v as YAML that is valid inside a flow collection.
 	write(v reflect.Value) string
-	// forms lists what an editor should accept, besides a param.
-	forms() []schema
+	// schemas returns a JSON Schema for each spelling of the value, other than a param reference.
+	schemas() []schema
 }
 
+// A textValue is free text.
 type textValue struct{}
 
 func (textValue) read(text string, v reflect.Value) error {
@@ -44,11 +47,12 @@ var errTextTooLong = fmt.Errorf("the text is longer than the limit of %d KiB", m
 
 func (textValue) write(v reflect.Value) string { return quote(escapeParams(v.String())) }
 
+// A keywordValue is one of the listed words. A file may give it in any letter case.
 type keywordValue []string
 
-func keywords[T ~string](words ...T) keywordValue { return texts(words) }
+func keywords[T ~string](words ...T) keywordValue { return toStrings(words) }
 
-func texts[T ~string](words []T) []string {
+func toStrings[T ~string](words []T) []string {
 	all := make([]string, len(words))
 	for i, word := range words {
 		all[i] = string(word)
@@ -63,13 +67,14 @@ func (k keywordValue) read(text string, v reflect.Value) error {
 
 func (k keywordValue) check(v reflect.Value) error {
 	if !slices.Contains(k, v.String()) {
-		return unknown("value", v.String(), k)
+		return unknownNameError("value", v.String(), k)
 	}
 	return nil
 }
 
 func (keywordValue) write(v reflect.Value) string { return quote(v.String()) }
 
+// A boolValue is true or false, which a file may also spell yes, no, on or off.
 type boolValue struct{}
 
 func (boolValue) read(text string, v reflect.Value) error {
@@ -81,6 +86,7 @@ func (boolValue) read(text string, v reflect.Value) error {
 func (boolValue) check(reflect.Value) error    { return nil }
 func (boolValue) write(v reflect.Value) string { return strconv.FormatBool(v.Bool()) }
 
+// An intValue is a whole number from min to max.
 type intValue struct{ min, max int64 }
 
 func (i intValue) read(text string, v reflect.Value) error {
@@ -94,7 +100,8 @@ func (i intValue) read(text string, v reflect.Value) error {
 }
 
 func (i intValue) check(v reflect.Value) error {
-	switch n := v.Int(); {
+	n := v.Int()
+	switch {
 	case n < i.min:
 		return fmt.Errorf("must be at least %d, not %d", i.min, n)
 	case n > i.max:
@@ -105,11 +112,14 @@ func (i intValue) check(v reflect.Value) error {
 
 func (intValue) write(v reflect.Value) string { return strconv.FormatInt(v.Int(), 10) }
 
+// A probabilityValue is a number from 0 to 1, which a file may also give as a percentage.
 type probabilityValue struct{}
 
 func (probabilityValue) read(text string, v reflect.Value) error {
 	p, err := literal.Fraction(text)
-	if plain, notPlain := literal.Float(text); notPlain == nil && plain > 1 && plain <= 100 {
+	plain, plainErr := literal.Float(text)
+	lacksPercentSign := plainErr == nil && plain > 1 && plain <= 100
+	if lacksPercentSign {
 		return fmt.Errorf("a probability is between 0 and 1, not %[1]v; for %[1]v percent write %[1]v%% or %[2]v",
 			plain, literal.Shift(plain, -2))
 	}
@@ -147,7 +157,11 @@ func (rateValue) check(v reflect.Value) error {
 
 func (rateValue) write(v reflect.Value) string { return literal.FormatFloat(v.Float()) }
 
-type durationValue struct{ never, positive bool }
+// A durationValue is a single time.Duration that is not negative.
+type durationValue struct {
+	// never allows Never, and positive refuses 0s.
+	never, positive bool
+}
 
 func (durationValue) read(text string, v reflect.Value) error {
 	d, err := parseDuration(text)
@@ -161,7 +175,9 @@ func (d durationValue) check(v reflect.Value) error {
 
 func (durationValue) write(v reflect.Value) string { return formatDuration(time.Duration(v.Int())) }
 
+// A rangeValue is a Range of durations.
 type rangeValue struct {
+	// never allows Never, signed allows negative durations, and positive refuses 0s.
 	never, signed, positive bool
 	// bounds is set when nothing is drawn from the range, so that it has no distribution.
 	bounds bool
@@ -176,7 +192,8 @@ func (rangeValue) read(text string, v reflect.Value) error {
 func (rv rangeValue) check(v reflect.Value) error { return rv.checkRange(v.Interface().(Range)) }
 
 func (rv rangeValue) checkRange(r Range) error {
-	switch err := r.checkEnds(); {
+	err := r.checkEnds()
+	switch {
 	case err != nil:
 		return err
 	case r.Min == Never && rv.never:

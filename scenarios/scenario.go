@@ -29,9 +29,10 @@ type Scenario struct {
 // run of each. Errors are reported together, each as "file:line: cause".
 func Parse(file string, data []byte) ([]*Scenario, error) {
 	var errs errorList
-	return distinct(parse(file, data, &errs), &errs)
+	return requireUniqueNames(parse(file, data, &errs), &errs)
 }
 
+// parse returns the scenarios in data, including invalid ones, and adds what is wrong to errs.
 func parse(file string, data []byte, errs *errorList) []*Scenario {
 	r := &reader{file: file, errs: errs}
 	source, err := yamltree.Read(data)
@@ -47,10 +48,11 @@ func parse(file string, data []byte, errs *errorList) []*Scenario {
 		if r.stopped() {
 			break
 		}
-		if o, ok := r.outline(root); ok {
-			r.runs(o, nil)
+		if o, ok := r.readOutline(root); ok {
+			// The runs are made only to validate them. Specs makes them again when asked.
+			r.makeSpecs(o, nil)
 			all = append(all, &Scenario{
-				Name: o.heading("name"), Description: o.heading("description"),
+				Name: o.topLevelText("name"), Description: o.topLevelText("description"),
 				File: file, Warnings: o.warnings, text: source.Text, outline: o,
 			})
 		}
@@ -58,26 +60,27 @@ func parse(file string, data []byte, errs *errorList) []*Scenario {
 	return all
 }
 
-// heading returns the scenario's own name or description. A param in it has its
-// default, or else the value of the first run.
-func (o outline) heading(key string) string {
+// topLevelText returns the scenario's own name or description, as key says. A param in it has
+// its default, or else the value of the first run.
+func (o outline) topLevelText(key string) string {
 	n := o.body.Get(key)
 	if n == nil {
 		return ""
 	}
-	var first []binding
+	var firstPoint []binding
 	for _, axis := range o.matrix {
-		first = append(first, axis[0])
+		firstPoint = append(firstPoint, axis[0])
 	}
-	text, err := newScope(o.declared, first, o.cases[0].set, o.params).expand(n.Text)
+	text, err := newScope(o.declared, firstPoint, o.cases[0].set, o.params).expand(n.Text)
 	if err != nil {
 		return n.Text
 	}
 	return text
 }
 
-// distinct returns all, unless two share a name or errs holds an error.
-func distinct(all []*Scenario, errs *errorList) ([]*Scenario, error) {
+// requireUniqueNames returns all, unless two scenarios share a name or errs already holds an
+// error.
+func requireUniqueNames(all []*Scenario, errs *errorList) ([]*Scenario, error) {
 	first := map[string]*Scenario{}
 	for _, s := range all {
 		if other := first[s.Name]; other == nil {
@@ -92,6 +95,7 @@ func distinct(all []*Scenario, errs *errorList) ([]*Scenario, error) {
 	return all, nil
 }
 
+// position returns "file:line" of the scenario's name.
 func (s *Scenario) position() string {
 	return fmt.Sprintf("%s:%d", s.File, s.outline.body.Get("name").Line)
 }
@@ -106,17 +110,20 @@ func (s *Scenario) Params() []string { return slices.Clone(s.outline.declared) }
 // A value in set outranks every value that the file gives that param, and pins its
 // axis of the matrix. Names that the scenario lacks are ignored.
 func (s *Scenario) Specs(set map[string]string) ([]Spec, error) {
-	var pins []binding
+	var overrides []binding
 	var flags []string
 	for _, name := range s.outline.declared {
 		if text, given := set[name]; given {
-			pin := binding{name: name, text: text}
-			pins, flags = append(pins, pin), append(flags, pin.String())
+			override := binding{name: name, text: text}
+			overrides = append(overrides, override)
+			flags = append(flags, override.String())
 		}
 	}
 	var errs errorList
-	specs := (&reader{file: s.File, errs: &errs}).runs(s.outline, pins)
-	// The file was valid as it stood, so set is also behind the errors in values that it did not touch.
+	r := &reader{file: s.File, errs: &errs}
+	specs := r.makeSpecs(s.outline, overrides)
+	// The file was valid as it stood, so set causes every error, even one in a value that it did
+	// not touch. An error that names none of the flags gets all of them appended.
 	for i, err := range errs.errs {
 		if !slices.ContainsFunc(flags, func(flag string) bool { return strings.Contains(err.Error(), flag) }) {
 			errs.errs[i] = fmt.Errorf("%w (with %s)", err, strings.Join(flags, " "))

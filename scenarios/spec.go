@@ -63,16 +63,21 @@ type Workload struct {
 // Controller configures the controller and its processes. A nil setting means
 // the target's own.
 type Controller struct {
-	GracePeriod       *time.Duration `yaml:"gracePeriod"`
-	PendingAnnotation *bool          `yaml:"pendingAnnotation"`
+	// GracePeriod is for how long after a create the controller does not trust a NotFound.
+	GracePeriod *time.Duration `yaml:"gracePeriod"`
+	// PendingAnnotation stores an annotation before each create, so that the controller can tell
+	// later that a create may have happened.
+	PendingAnnotation *bool `yaml:"pendingAnnotation"`
 	// RetryWrites retries the write that stores a create's outcome.
 	RetryWrites *bool `yaml:"retryWrites"`
-	// DeterministicName is the opt-out from halting.
+	// DeterministicName says that the caller chooses the resource's name, so that a create is safe
+	// to repeat and the controller need not halt when its outcome is unknown.
 	DeterministicName *bool `yaml:"deterministicName"`
 	// PollInterval of zero means no polling.
 	PollInterval *time.Duration `yaml:"pollInterval"`
-	Disconnect   *bool          `yaml:"disconnect"`
-	Recovery     *Recovery      `yaml:"recovery"`
+	// Disconnect closes the cloud client after each reconcile.
+	Disconnect *bool     `yaml:"disconnect"`
+	Recovery   *Recovery `yaml:"recovery"`
 	// SearchBound is how long recovery by tag waits for a resource to show in a search.
 	SearchBound *time.Duration `yaml:"searchBound"`
 	// Backoff holds the first and the longest retry delay.
@@ -84,11 +89,13 @@ type Controller struct {
 	// Options are the target's own settings, passed on as text.
 	Options map[string]string `yaml:"options"`
 
-	// The simulator itself honours the rest, for every target.
+	// The simulator itself honours the remaining settings, for every target.
 
-	RestartDelay   Range `yaml:"restartDelay"`
-	Replicas       int   `yaml:"replicas"`
-	LeaderElection bool  `yaml:"leaderElection"`
+	// RestartDelay is the time until a process that ended is started again.
+	RestartDelay Range `yaml:"restartDelay"`
+	// Replicas is how many processes run side by side.
+	Replicas       int  `yaml:"replicas"`
+	LeaderElection bool `yaml:"leaderElection"`
 }
 
 // Recovery says what the controller does when it cannot tell whether a create took effect.
@@ -96,10 +103,14 @@ type Recovery string
 
 // The recovery modes.
 const (
-	RecoveryNone  Recovery = "none"
-	RecoveryHalt  Recovery = "halt"
+	// RecoveryNone creates the resource again, at the risk of a duplicate.
+	RecoveryNone Recovery = "none"
+	// RecoveryHalt stops reconciling the object until a person steps in.
+	RecoveryHalt Recovery = "halt"
+	// RecoveryToken repeats the create with the same idempotency token.
 	RecoveryToken Recovery = "token"
-	RecoveryTag   Recovery = "tag"
+	// RecoveryTag searches for the resource by a tag that the create gave it.
+	RecoveryTag Recovery = "tag"
 )
 
 // Kube configures the API server.

@@ -11,19 +11,22 @@ import (
 	"github.com/soaksim/soaksim/internal/text/literal"
 )
 
-// Validate holds a Spec to the rules of a scenario file, and reports all that it breaks.
+// Validate checks a Spec against the rules of a scenario file, and reports every one that it
+// breaks.
 func (s Spec) Validate() error {
 	var errs errorList
 	validator{spec: s, errs: &errs}.run()
 	return errs.err()
 }
 
+// A validator checks one Spec and adds what is wrong to errs.
 type validator struct {
 	spec Spec
 	errs *errorList
-	// written holds the paths that a file gave, which tells "definite: false" from silence.
-	written map[string]place
-	// failed holds the paths that could not be read, and those around them. A
+	// written holds the paths that a file gave, which tells "definite: false" apart from a
+	// field that was left out. It is nil for a Spec written in Go.
+	written map[string]location
+	// failed holds the paths that could not be read, and those that contain them. A
 	// rule that would only repeat that error is not applied.
 	failed map[string]bool
 }
@@ -34,45 +37,51 @@ func (v validator) run() {
 	}
 	for i, target := range v.spec.Targets {
 		if target == "" {
-			v.report(indexed("targets", i), errors.New("a target's name cannot be empty"))
+			v.report(indexPath("targets", i), errors.New("a target's name cannot be empty"))
 		}
 	}
-	v.fields(specFields, reflect.ValueOf(v.spec), "")
-	v.bucket("cloud.throttle.reads", v.spec.Cloud.Throttle.Reads)
-	v.bucket("cloud.throttle.writes", v.spec.Cloud.Throttle.Writes)
+	v.checkFields(specFields, reflect.ValueOf(v.spec), "")
+	v.checkBucket("cloud.throttle.reads", v.spec.Cloud.Throttle.Reads)
+	v.checkBucket("cloud.throttle.writes", v.spec.Cloud.Throttle.Writes)
 }
 
+// report records err about the value at path, unless err is nil or the value could not be
+// read.
 func (v validator) report(path string, err error) {
 	if err != nil && !v.failed[path] {
 		v.errs.add(v.spec.Errorf(path, "%s: %w", path, err))
 	}
 }
 
-func (v validator) fields(fs fields, parent reflect.Value, path string) {
+// checkFields checks the fields fs of the struct parent, and those nested in them.
+func (v validator) checkFields(fs fields, parent reflect.Value, path string) {
 	for _, f := range fs {
-		value, at := parent.Field(f.index), join(path, f.name)
+		value := parent.Field(f.index)
+		fieldPath := join(path, f.name)
 		switch {
 		case f.name == "faults":
 			for i, fault := range v.spec.Faults {
-				v.fault(fault, indexed(at, i))
+				v.checkFault(fault, indexPath(fieldPath, i))
 			}
 		case f.value == nil:
-			v.fields(f.fields, value, at)
+			v.checkFields(f.fields, value, fieldPath)
 		case f.shape == reflect.Slice:
 			for i := range value.Len() {
-				v.report(indexed(at, i), f.value.check(value.Index(i)))
+				v.report(indexPath(fieldPath, i), f.value.check(value.Index(i)))
 			}
 		case f.shape == reflect.Map:
-			v.entries(f, value, at)
+			v.checkEntries(f, value, fieldPath)
 		case f.shape != reflect.Pointer || !value.IsNil():
-			v.report(at, f.value.check(reflect.Indirect(value)))
+			v.report(fieldPath, f.value.check(reflect.Indirect(value)))
 		}
 	}
 }
 
-func (v validator) entries(f field, entries reflect.Value, path string) {
+// checkEntries checks the keys and values of a map. Each key must be in its canonical form.
+func (v validator) checkEntries(f field, entries reflect.Value, path string) {
 	for _, key := range sortedKeys(entries) {
-		switch name, err := f.entryName(key.String()); {
+		name, err := f.entryName(key.String())
+		switch {
 		case err != nil:
 			v.report(path, err)
 		case name != key.String():
@@ -94,13 +103,14 @@ func (f field) entryName(key string) (string, error) {
 	return key, nil
 }
 
-func (v validator) bucket(path string, b Bucket) {
+func (v validator) checkBucket(path string, b Bucket) {
 	if (b.Burst == 0) != (b.Rate == 0) {
 		v.report(path, errors.New("a bucket needs both burst and rate, above 0"))
 	}
 }
 
-func indexed(path string, i int) string { return fmt.Sprintf("%s[%d]", path, i) }
+// indexPath returns the path of a list's item, such as "faults[2]".
+func indexPath(path string, i int) string { return fmt.Sprintf("%s[%d]", path, i) }
 
 func sortedKeys(m reflect.Value) []reflect.Value {
 	keys := m.MapKeys()
