@@ -16,7 +16,8 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-// maxReportBytes leaves room for hundreds of runs that each list all the leaks they can.
+// maxReportBytes is the size of the largest file that Read accepts. It leaves room for
+// hundreds of runs that each list all the leaks they can, which takes about 250 kB a run.
 const maxReportBytes = 256 << 20
 
 // Read loads a report.json, given its path or that of its folder. It refuses

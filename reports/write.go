@@ -75,7 +75,7 @@ func Write(dir string, r *result.Report) error {
 	for _, file := range []struct {
 		name   string
 		render func(*result.Report) ([]byte, error)
-	}{{junitFile, junit}, {summaryFile, summary}, {htmlFile, htmlreport.Render}, {jsonFile, encode}} {
+	}{{junitFile, junit}, {summaryFile, summary}, {htmlFile, htmlreport.Render}, {jsonFile, renderJSON}} {
 		data, err := file.render(r)
 		if err != nil {
 			return fmt.Errorf("cannot make %s: %w", file.name, err)

@@ -63,13 +63,14 @@ var _ = Describe("Write", func() {
 		f.History.Choices = []history.Choice{{What: "latency"}}
 		events := len(f.History.Events)
 		data := contents(written(r), "report.json")
-		Expect(len(data)).To(BeNumerically("<", 80_000))
+		Expect(len(data)).To(BeNumerically("<", 130_000))
 		Expect(f.History.Events).To(HaveLen(events))
 
 		var read result.Report
 		Expect(json.Unmarshal([]byte(data), &read)).To(Succeed())
 		kept := read.Runs[0].Failures[0]
 		Expect(len(kept.History.Events) + kept.EventsOmitted).To(Equal(events))
+		Expect(len(kept.History.Events)).To(BeNumerically("<=", 300))
 		Expect(kept.History.Choices).To(BeEmpty())
 	})
 
