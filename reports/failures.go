@@ -28,9 +28,9 @@ func saveFailures(dir string, r *result.Report) (stale []string, err error) {
 				return !taken[file] && (ours[file] || vacant(inside(dir, file)))
 			})
 			if err := os.MkdirAll(filepath.Join(dir, failuresDir), 0o777); err != nil {
-				return nil, fmt.Errorf("cannot save failures in %s: %w", escape.Path(dir), cause(err))
+				return nil, fmt.Errorf("cannot save failures in %s: %w", escape.Path(dir), withoutPath(err))
 			}
-			if err := replace(inside(dir, file), []byte(f.Scenario)); err != nil {
+			if err := writeAtomically(inside(dir, file), []byte(f.Scenario)); err != nil {
 				return nil, err
 			}
 			f.File, taken[file] = file, true

@@ -55,7 +55,7 @@ func (s seconds) MarshalText() ([]byte, error) {
 	return strconv.AppendFloat(nil, float64(s), 'f', 3, 64), nil
 }
 
-func junit(r *result.Report) ([]byte, error) {
+func renderJUnit(r *result.Report) ([]byte, error) {
 	all := junitSuites{junitCounts: junitCounts{Name: "soaksim"}}
 	for _, run := range describe.Runs(r) {
 		all.add(run.Scenario, runCase(run))

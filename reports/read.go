@@ -31,7 +31,7 @@ func Read(path string) (*result.Report, error) {
 		data, err = text.Decode(data, transform.Nop)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", escape.Line(path), cause(err))
+		return nil, fmt.Errorf("%s: %w", escape.Line(path), withoutPath(err))
 	}
 	r, bad := decode(data)
 	if bad != nil {

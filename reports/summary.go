@@ -25,8 +25,8 @@ const (
 
 const tableHead = "| Verdict | Run | Iterations | Finding | In | Rate | Expected |\n|---|---|--:|---|--:|---|---|\n"
 
-// summary writes Markdown in which users' text appears only as code.
-func summary(r *result.Report) ([]byte, error) {
+// renderSummary writes Markdown in which users' text appears only as code.
+func renderSummary(r *result.Report) ([]byte, error) {
 	var troubled, stories, passed, warnings []string
 	for _, run := range describe.WorstFirst(describe.Runs(r)) {
 		if run.Verdict == result.Passed {

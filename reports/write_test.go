@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -148,6 +149,22 @@ var _ = Describe("Write", func() {
 			Expect(reports.Write(dir, leaky("new"))).To(Succeed())
 			Expect(os.Readlink(link)).To(Equal("nowhere"))
 		})
+
+		DescribeTable("gives every file the mode that the umask allows, whatever mode it had",
+			func(umask int, want os.FileMode) {
+				Expect(os.Chmod(filepath.Join(dir, "report.json"), 0o400)).To(Succeed())
+				previous := syscall.Umask(umask)
+				defer syscall.Umask(previous)
+				Expect(reports.Write(dir, leaky("old"))).To(Succeed())
+				Expect(files(dir)).To(HaveLen(5))
+				for _, name := range files(dir) {
+					Expect(os.Stat(filepath.Join(dir, name))).To(HaveField("Mode()", want), name)
+				}
+			},
+			Entry("readable by all", 0o022, os.FileMode(0o644)),
+			Entry("writable by the group", 0o002, os.FileMode(0o664)),
+			Entry("private", 0o077, os.FileMode(0o600)),
+		)
 
 		It("lets a reader finish the old file", func() {
 			before := contents(dir, "report.json")
