@@ -1,6 +1,6 @@
 GO ?= go
 GOLANGCI_LINT ?= $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
-MODULES := . examples/crossplane examples/incidents examples/operator examples/ack
+MODULES := . examples/crossplane examples/incidents examples/operator examples/ack reports/internal/htmlreport/browsertest
 
 .PHONY: build soak test lint vet bench mutations recovery-table dist clean
 

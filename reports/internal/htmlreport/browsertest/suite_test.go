@@ -1,4 +1,4 @@
-package htmlreport_test
+package browsertest_test
 
 import (
 	"testing"
@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-func TestHtmlreport(t *testing.T) {
+func TestPageInBrowser(t *testing.T) {
 	RegisterFailHandler(Fail)
-	RunSpecs(t, "htmlreport")
+	RunSpecs(t, "browsertest")
 }
