@@ -33,23 +33,3 @@ func fill(template string, pairs ...string) string {
 	}
 	return strings.NewReplacer(replacements...).Replace(template)
 }
-
-// merge applies a JSON merge patch, and may change target.
-func merge(target, patch any) any {
-	changes, isObject := patch.(object)
-	if !isObject {
-		return patch
-	}
-	merged, _ := target.(object)
-	if merged == nil {
-		merged = object{}
-	}
-	for key, change := range changes {
-		if change == nil {
-			delete(merged, key)
-		} else {
-			merged[key] = merge(merged[key], change)
-		}
-	}
-	return merged
-}

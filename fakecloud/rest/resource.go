@@ -86,7 +86,10 @@ func (c *Collection) change(r *fakecloud.Resource, body object, replace bool) er
 		return unsupported("a request renames %s %s, and a unique name cannot change in this cloud", r.Kind, r.ID)
 	}
 	if !replace {
-		body, _ = merge(old, body).(object)
+		body, err = mergePatch(old, body)
+		if err != nil {
+			return err
+		}
 	}
 	r.Fields, r.Tags, err = c.split(body)
 	return err
