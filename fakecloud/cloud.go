@@ -1,11 +1,11 @@
-// Package fakecloud is the controller's side of the fake cloud: resources under
-// random or chosen IDs, behind reads that lag the truth.
+// Package fakecloud is the interface through which a controller uses the fake cloud. The cloud
+// stores resources under IDs that it draws at random or that the caller chooses. It is
+// eventually consistent, so a read can return an earlier state.
 //
-// A controller reaches it in one of two ways. If it takes a client interface,
-// implement that interface on the Cloud that its set-up function is given. If it
-// speaks HTTP, give the target an API: package rest describes a JSON REST API,
-// and package ec2 speaks the EC2 query protocol. Package live runs the same
-// cloud in real time.
+// A controller reaches it in one of two ways. If it takes a client interface, implement that
+// interface on the Cloud that its set-up function is given. If it speaks HTTP, give the target
+// an API: package rest describes a JSON REST API, and package ec2 speaks the EC2 query
+// protocol. Package live runs the same cloud in real time.
 package fakecloud
 
 import (
@@ -14,32 +14,35 @@ import (
 	"time"
 )
 
-// Operations are the five calls of the cloud. Each has latency, can be struck by
-// faults, and still takes effect if its context ends while it is in flight.
-// Errors other than the context's are of type *Error.
+// Operations are the five calls of the cloud. Each has latency, is subject to the scenario's
+// faults, and still takes effect if its context ends while it is in flight. Errors other than
+// the context's are of type *Error.
 type Operations interface {
 	Create(ctx context.Context, r CreateRequest) (Resource, error)
-	// Get returns a resource as it was at some time in the past.
+	// Get returns a resource as it was at some time in the past, because reads lag.
 	Get(ctx context.Context, k Key) (Resource, error)
-	// List returns matching resources as they were, oldest first.
+	// List returns the matching resources as they were at some time in the past, oldest first.
 	List(ctx context.Context, q Query) ([]Resource, error)
-	// Update hands change a copy of the true resource, and stores its Fields, Tags
-	// and Parents unless change returns an error. change must not block.
+	// Update calls change with a copy of the resource's current state, and stores the copy's
+	// Fields, Tags and Parents unless change returns an error. change must not block.
 	Update(ctx context.Context, k Key, change func(*Resource) error) (Resource, error)
-	// Delete answers NotFound, too, for a resource that is not under all the parents given.
+	// Delete deletes a resource. It returns NotFound if the resource is missing, or if any key
+	// in under is not one of its parents.
 	Delete(ctx context.Context, k Key, under ...Key) error
 }
 
 // A Cloud is one process's access to the fake cloud. Only soaksim implements it.
 type Cloud interface {
 	Operations
-	// Connect opens a counted client. One that is never closed is a handle-leak.
+	// Connect opens a client, which the simulator counts. A client that is never closed is
+	// reported as a handle-leak finding.
 	Connect(ctx context.Context) (Client, error)
-	// Features tells what the scenario makes of the cloud.
+	// Features reports how the scenario has configured the cloud.
 	Features() Features
 }
 
-// A Client is a counted connection to the cloud.
+// A Client is a connection to the cloud. The simulator counts open clients, so the caller must
+// close it.
 type Client interface {
 	Operations
 	Close() error
@@ -53,8 +56,8 @@ type Features struct {
 	TokenLifetime time.Duration
 }
 
-// An API puts a wire protocol in front of the cloud. If it also has a method
-// Validate() error, a soak calls that before it starts.
+// An API puts a wire protocol in front of the cloud. If it also has a method Validate() error,
+// soaksim calls that before a soak starts.
 type API interface {
 	// Kinds declares the resources that the API manages.
 	Kinds() []Kind

@@ -5,9 +5,10 @@ import "errors"
 // An Error is the cloud's answer to a call that did not succeed.
 type Error struct {
 	Code Code
-	// Key names the resource that is missing, in the way, or behind the token.
+	// Key names the resource concerned: the one that is missing, that conflicts with the
+	// request, or that an idempotency token created earlier.
 	Key Key
-	// Detail says more, where there is more to say.
+	// Detail is an optional explanation.
 	Detail string
 }
 
@@ -29,19 +30,26 @@ type Code string
 // The codes.
 const (
 	// Unavailable is ambiguous: the call may or may not have taken effect.
-	Unavailable   Code = "Unavailable"
-	Rejected      Code = "Rejected"
-	NotFound      Code = "NotFound"
+	Unavailable Code = "Unavailable"
+	// Rejected means that the cloud refused the request.
+	Rejected Code = "Rejected"
+	// NotFound means that the resource or a parent is missing, or is not visible yet.
+	NotFound Code = "NotFound"
+	// AlreadyExists means that the ID or the unique name is taken.
 	AlreadyExists Code = "AlreadyExists"
-	// InUse refuses to delete a parent. The error names a child.
-	InUse         Code = "InUse"
+	// InUse means that a resource cannot be deleted because it has children. The error's Key
+	// names one of them.
+	InUse Code = "InUse"
+	// QuotaExceeded means that the create would exceed the scenario's limit on resources.
 	QuotaExceeded Code = "QuotaExceeded"
-	Throttled     Code = "Throttled"
-	// TokenReused is how a cloud that does not replay answers a known token.
+	// Throttled means that the call exceeded the scenario's rate limit.
+	Throttled Code = "Throttled"
+	// TokenReused means that the idempotency token has already created a resource. A cloud
+	// returns it if it does not repeat its first reply to a known token.
 	TokenReused Code = "TokenReused"
-	// TokenMismatch answers a known token that comes with other parameters.
+	// TokenMismatch means that the idempotency token was first used with other parameters.
 	TokenMismatch Code = "TokenMismatch"
-	// TokenSpent answers a token whose resource is gone.
+	// TokenSpent means that the resource which the idempotency token created is gone.
 	TokenSpent Code = "TokenSpent"
 	// Unsupported is a request that the simulator does not model. It fails the run.
 	Unsupported Code = "Unsupported"

@@ -5,12 +5,13 @@ type Kind struct {
 	Name string
 	// IDPrefix starts each random ID. The default is the name in lower case and a hyphen.
 	IDPrefix string
-	// NamedIDs makes a resource's name its ID, whatever the scenario says.
+	// NamedIDs makes a resource's name its ID, even if the scenario asks for random IDs.
 	NamedIDs bool
-	// UniqueNames refuses a second resource of one name, whatever the scenario says.
+	// UniqueNames refuses a second resource with the same name, even if the scenario allows
+	// it.
 	UniqueNames bool
-	// DriftField is the field that a drift fault changes. It should be one that
-	// the controller keeps in line. A kind without one does not drift.
+	// DriftField is the field that a drift fault changes behind the controller's back. It
+	// should be one that the controller corrects. A kind without one does not drift.
 	DriftField string
 	// Admit, if set, can refuse a create (before is nil), an update or a delete (after
 	// is nil) on grounds that involve other resources. It is part of that call, so it
@@ -18,9 +19,11 @@ type Kind struct {
 	Admit func(before, after *Resource, others Truth) error
 }
 
-// A Truth is the cloud as writes see it. It is valid only during a call of Admit.
+// A Truth lets Kind.Admit look at other resources as a write finds them, without the lag of
+// reads. It is valid only during a call of Admit.
 type Truth interface {
-	// Find returns a resource, unless it is gone or still unknown to writes.
+	// Find returns a resource. The result is false if the resource is gone, or is too new to
+	// be visible to writes.
 	Find(k Key) (Resource, bool)
 	// All returns the existing resources of a kind, oldest first.
 	All(kind string) []Resource
@@ -41,7 +44,8 @@ type Resource struct {
 	Tags   map[string]string
 	// Parents cannot be deleted while this resource exists, unless it is CloudMade.
 	Parents []Key
-	// CloudMade is set on a companion. It is never a leak, and goes when its parent does.
+	// CloudMade is set on a resource that the cloud created along with its parent (see
+	// CreateRequest.Companions). It never counts as a leak, and is deleted with its parent.
 	CloudMade bool
 }
 
@@ -65,7 +69,8 @@ type CreateRequest struct {
 	Parents []Key
 	// Token, if set, makes the request idempotent, as far as the scenario's cloud allows.
 	Token string
-	// Companions are made by the cloud along with the resource, as its children.
+	// Companions are children that the cloud creates along with the resource, such as the
+	// default route table of a network.
 	Companions []CreateRequest
 }
 

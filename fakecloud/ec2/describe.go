@@ -9,18 +9,21 @@ import (
 	"github.com/soaksim/soaksim/fakecloud"
 )
 
-// A facet returns the values of a resource that a filter is compared with.
-type facet func(fakecloud.Resource) []string
+// A filterField returns the values of a resource that a filter of a Describe action is
+// compared with.
+type filterField func(fakecloud.Resource) []string
 
 func byID(r fakecloud.Resource) []string  { return []string{r.ID} }
 func byVPC(r fakecloud.Resource) []string { return []string{vpcOf(r)} }
 
-func byField(name string) facet {
+// byField compares a filter with one of the resource's stored fields.
+func byField(name string) filterField {
 	return func(r fakecloud.Resource) []string { return []string{r.Fields[name]} }
 }
 
-// byTag returns the facet of a tag filter, or nil for another filter.
-func byTag(filter string) facet {
+// byTag returns the filterField for the filter "tag-key" or "tag:NAME", and nil for any other
+// filter.
+func byTag(filter string) filterField {
 	if filter == "tag-key" {
 		return func(r fakecloud.Resource) []string { return slices.Collect(maps.Keys(r.Tags)) }
 	}
@@ -36,23 +39,25 @@ func byTag(filter string) facet {
 	}
 }
 
-// A filter passes a resource that has any one of its values.
+// A filter is one Filter parameter of a Describe action. A resource matches if the field has
+// any one of the values.
 type filter struct {
-	facet  facet
+	field  filterField
 	values []string
 }
 
 func (f filter) rejects(r fakecloud.Resource) bool {
-	return !slices.ContainsFunc(f.facet(r), func(v string) bool { return slices.Contains(f.values, v) })
+	return !slices.ContainsFunc(f.field(r), func(v string) bool { return slices.Contains(f.values, v) })
 }
 
-// filters reads a request's filters. lookUp returns nil for one that is not modelled.
-func (p *params) filters(lookUp func(name string) facet) []filter {
+// filters reads a request's filters. lookUp returns the field for a filter's name, or nil if
+// that filter is not modelled.
+func (p *params) filters(lookUp func(name string) filterField) []filter {
 	var filters []filter
 	for _, member := range p.members("Filter") {
 		name := p.required(member + ".Name")
-		f := filter{lookUp(name), p.list(member + ".Value")}
-		if f.facet == nil {
+		f := filter{field: lookUp(name), values: p.list(member + ".Value")}
+		if f.field == nil {
 			p.fail(unsupported("the filter %q", name))
 		}
 		if slices.ContainsFunc(f.values, func(v string) bool { return strings.ContainsAny(v, "*?") }) {
@@ -63,28 +68,36 @@ func (p *params) filters(lookUp func(name string) facet) []filter {
 	return filters
 }
 
-// A catalogue says how one kind is described.
-type catalogue struct {
-	kind, idParam, setName string
-	facets                 map[string]facet
-	render                 func(fakecloud.Resource) []element
+// A describer holds what the Describe action of one kind of resource needs.
+type describer struct {
+	kind string
+	// idParam is the request parameter that lists the IDs to describe.
+	idParam string
+	// setName is the response element that holds the results.
+	setName string
+	// filterFields has an entry for each filter that is modelled, apart from those on tags.
+	filterFields map[string]filterField
+	// render returns the XML of one resource.
+	render func(fakecloud.Resource) []element
 }
 
-func (c catalogue) describe(p *params) act {
-	ids := p.list(c.idParam)
-	filters := p.filters(func(name string) facet {
-		if f := c.facets[name]; f != nil {
+// describe handles a Describe action, which selects resources by IDs and by filters.
+func (d describer) describe(p *params) operation {
+	ids := p.list(d.idParam)
+	filters := p.filters(func(name string) filterField {
+		if f := d.filterFields[name]; f != nil {
 			return f
 		}
 		return byTag(name)
 	})
 	return func(ctx context.Context, cloud fakecloud.Cloud) ([]element, error) {
-		found, err := search(ctx, cloud, c.kind, ids, filters)
-		return []element{set(c.setName, found, c.render)}, err
+		found, err := search(ctx, cloud, d.kind, ids, filters)
+		return []element{itemSet(d.setName, found, d.render)}, err
 	}
 }
 
-// search fails for an ID that it cannot find, whereas filters may match nothing.
+// search returns the resources that have the given IDs and match every filter. As in EC2, an
+// unknown ID is an error, but filters that match nothing are not.
 func search(ctx context.Context, c fakecloud.Cloud, kind string, ids []string, filters []filter) ([]fakecloud.Resource, error) {
 	found, err := fetch(ctx, c, kind, ids)
 	for _, f := range filters {
@@ -93,7 +106,8 @@ func search(ctx context.Context, c fakecloud.Cloud, kind string, ids []string, f
 	return found, err
 }
 
-// fetch makes one call, however many IDs there are. No IDs means all.
+// fetch returns the resources with the given IDs, or all of the kind if there are no IDs. It
+// makes exactly one call to the cloud, however many IDs there are.
 func fetch(ctx context.Context, c fakecloud.Cloud, kind string, ids []string) ([]fakecloud.Resource, error) {
 	if len(ids) == 1 {
 		r, err := c.Get(ctx, key(kind, ids[0]))
@@ -111,10 +125,11 @@ func fetch(ctx context.Context, c fakecloud.Cloud, kind string, ids []string) ([
 			return nil, &fakecloud.Error{Code: fakecloud.NotFound, Key: key(kind, id)}
 		}
 	}
-	return slices.DeleteFunc(all, filter{byID, ids}.rejects), nil
+	return slices.DeleteFunc(all, filter{field: byID, values: ids}.rejects), nil
 }
 
-// stateOf has no word for a resource that is being deleted, as EC2 has none for these kinds.
+// stateOf returns EC2's word for a resource's state. A resource that is being deleted is still
+// "available", because EC2 has no such state for these kinds.
 func stateOf(r fakecloud.Resource) string {
 	if r.State == fakecloud.Creating {
 		return "pending"

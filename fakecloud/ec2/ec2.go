@@ -1,12 +1,11 @@
-// Package ec2 puts the EC2 query protocol in front of the fake cloud, for VPCs,
-// subnets, route tables, internet gateways, security groups and their tags.
+// Package ec2 puts the EC2 query protocol in front of the fake cloud, for VPCs, subnets, route
+// tables, internet gateways, security groups and their tags.
 //
-// Whatever it does not model, be it an action, a parameter or a filter, it
-// refuses by name. It checks no signature, and all regions are one.
+// An action, a parameter or a filter that it does not model fails the run with an error that
+// names it. It checks no signature, and all regions share the same resources.
 package ec2
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"strings"
@@ -42,41 +41,40 @@ func (API) Kinds() []fakecloud.Kind {
 func (API) Serves(host string) bool {
 	service, rest, _ := strings.Cut(host, ".")
 	rest = "." + strings.TrimSuffix(rest, ".cn")
-	return (service == "ec2" || service == "ec2-fips") &&
-		(strings.HasSuffix(rest, ".amazonaws.com") || strings.HasSuffix(rest, ".api.aws"))
+	isEC2 := service == "ec2" || service == "ec2-fips"
+	isAWS := strings.HasSuffix(rest, ".amazonaws.com") || strings.HasSuffix(rest, ".api.aws")
+	return isEC2 && isAWS
 }
 
 // Serve implements fakecloud.API.
 func (API) Serve(c fakecloud.Cloud, r *http.Request) (*http.Response, error) {
 	p, err := readParams(r)
 	if err != nil {
-		return refusal(err)
+		return errorResponse(err)
 	}
 	name := p.optional("Action")
-	plan, known := actions[name]
+	parse, known := actions[name]
 	if !known {
 		return nil, unsupported("the action %q", name)
 	}
-	act := plan(p)
+	op := parse(p)
 	if err := p.finish(name); err != nil {
-		return refusal(err)
+		return errorResponse(err)
 	}
-	body, err := act(r.Context(), c)
+	body, err := op(r.Context(), c)
 	if err != nil {
-		return refusal(err)
+		return errorResponse(err)
 	}
-	return success(name, body), nil
+	return successResponse(name, body), nil
 }
 
-// An act is a request whose parameters have all been read and found good. It
-// returns the children of the response's root element.
-type act func(context.Context, fakecloud.Cloud) ([]element, error)
-
-// Reading comes apart from acting so that a request that is refused has no effect.
-var actions = map[string]func(*params) act{
+// actions maps the name of each EC2 action to the function that reads its parameters and
+// returns the operation to carry out. These are separate steps so that a request with a bad
+// parameter has no effect.
+var actions = map[string]func(*params) operation{
 	"CreateVpc":                createVPC,
 	"DescribeVpcs":             vpcs.describe,
-	"DeleteVpc":                remove(VPC, "VpcId"),
+	"DeleteVpc":                deleteAction(VPC, "VpcId"),
 	"DescribeVpcAttribute":     describeVPCAttribute,
 	"ModifyVpcAttribute":       modifyAttribute(VPC, "VpcId", vpcAttributes...),
 	"ModifyVpcTenancy":         modifyVPCTenancy,
@@ -85,12 +83,12 @@ var actions = map[string]func(*params) act{
 
 	"CreateSubnet":          createSubnet,
 	"DescribeSubnets":       subnets.describe,
-	"DeleteSubnet":          remove(Subnet, "SubnetId"),
+	"DeleteSubnet":          deleteAction(Subnet, "SubnetId"),
 	"ModifySubnetAttribute": modifyAttribute(Subnet, "SubnetId", publicIPField),
 
 	"CreateRouteTable":           createRouteTable,
 	"DescribeRouteTables":        routeTables.describe,
-	"DeleteRouteTable":           remove(RouteTable, "RouteTableId"),
+	"DeleteRouteTable":           deleteAction(RouteTable, "RouteTableId"),
 	"CreateRoute":                createRoute,
 	"DeleteRoute":                deleteRoute,
 	"AssociateRouteTable":        associateRouteTable,
@@ -99,13 +97,13 @@ var actions = map[string]func(*params) act{
 
 	"CreateInternetGateway":    createGateway,
 	"DescribeInternetGateways": gateways.describe,
-	"DeleteInternetGateway":    remove(InternetGateway, "InternetGatewayId"),
+	"DeleteInternetGateway":    deleteAction(InternetGateway, "InternetGatewayId"),
 	"AttachInternetGateway":    attachGateway,
 	"DetachInternetGateway":    detachGateway,
 
 	"CreateSecurityGroup":           createGroup,
 	"DescribeSecurityGroups":        groups.describe,
-	"DeleteSecurityGroup":           remove(SecurityGroup, "GroupId"),
+	"DeleteSecurityGroup":           deleteAction(SecurityGroup, "GroupId"),
 	"DescribeSecurityGroupRules":    describeRules,
 	"AuthorizeSecurityGroupIngress": authorize(ingress),
 	"AuthorizeSecurityGroupEgress":  authorize(egress),
@@ -116,6 +114,7 @@ var actions = map[string]func(*params) act{
 	"DeleteTags": deleteTags,
 }
 
+// unsupported returns the error for something that is not modelled, which fails the run.
 func unsupported(format string, args ...any) error {
 	return &fakecloud.Error{Code: fakecloud.Unsupported, Detail: "the EC2 fake does not model " + fmt.Sprintf(format, args...)}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/soaksim/soaksim/fakecloud"
 )
 
-// The codes that more than one place gives.
+// These are the EC2 error codes that are used in more than one place.
 const (
 	alreadyAssociated   = "Resource.AlreadyAssociated"
 	dependencyViolation = "DependencyViolation"
@@ -17,7 +17,7 @@ const (
 	subnetNotFound      = "InvalidSubnetID.NotFound"
 )
 
-// An apiError is an error as EC2 words it.
+// An apiError is an error response of EC2: an HTTP status, an error code and a message.
 type apiError struct {
 	status        int
 	code, message string
@@ -25,55 +25,59 @@ type apiError struct {
 
 func (e *apiError) Error() string { return e.code + ": " + e.message }
 
-func reject(code, format string, args ...any) *apiError {
-	return &apiError{http.StatusBadRequest, code, fmt.Sprintf(format, args...)}
+// badRequest returns an EC2 error with the status 400.
+func badRequest(code, format string, args ...any) *apiError {
+	return &apiError{status: http.StatusBadRequest, code: code, message: fmt.Sprintf(format, args...)}
 }
 
-func missing(name string) error {
-	return reject("MissingParameter", "The request must contain the parameter %s", name)
+func missingParameter(name string) error {
+	return badRequest("MissingParameter", "The request must contain the parameter %s", name)
 }
 
-func invalid(name, value string) error {
-	return reject(invalidValue, "Value (%s) for parameter %s is invalid.", value, name)
+func invalidParameter(name, value string) error {
+	return badRequest(invalidValue, "Value (%s) for parameter %s is invalid.", value, name)
 }
 
 func notFound(code string, k fakecloud.Key) *apiError {
-	return reject(code, "The %s ID '%s' does not exist", k.Kind, k.ID)
+	return badRequest(code, "The %s ID '%s' does not exist", k.Kind, k.ID)
 }
 
 func hasDependencies(k fakecloud.Key) error {
-	return reject(dependencyViolation, "The %s '%s' has dependencies and cannot be deleted.", k.Kind, k.ID)
+	return badRequest(dependencyViolation, "The %s '%s' has dependencies and cannot be deleted.", k.Kind, k.ID)
 }
 
-// refusal answers with an error, unless it is one that EC2 would not have sent.
-func refusal(err error) (*http.Response, error) {
+// errorResponse renders err as EC2's XML error. An error that EC2 would not have sent, such as
+// an unsupported request or a cancelled context, is returned as an error instead.
+func errorResponse(err error) (*http.Response, error) {
 	e, ok := errors.AsType[*apiError](err)
 	if cloudErr, fromCloud := errors.AsType[*fakecloud.Error](err); fromCloud && cloudErr.Code != fakecloud.Unsupported {
-		e, ok = translate(cloudErr), true
+		e, ok = toAPIError(cloudErr), true
 	}
 	if !ok {
 		return nil, err
 	}
-	return respond(e.status, "", node("Response",
+	return xmlResponse(e.status, "", node("Response",
 		node("Errors", node("Error", leaf("Code", e.code), leaf("Message", e.message))),
 		leaf("RequestID", requestID),
 	)), nil
 }
 
-func translate(e *fakecloud.Error) *apiError {
+// toAPIError returns the EC2 error that corresponds to an error of the fake cloud.
+func toAPIError(e *fakecloud.Error) *apiError {
 	switch e.Code {
 	case fakecloud.Unavailable:
-		return &apiError{http.StatusServiceUnavailable, "Unavailable", "The service is unavailable. Please try again shortly."}
+		return &apiError{status: http.StatusServiceUnavailable, code: "Unavailable", message: "The service is unavailable. Please try again shortly."}
 	case fakecloud.Throttled:
-		return &apiError{http.StatusServiceUnavailable, "RequestLimitExceeded", "Request limit exceeded."}
+		return &apiError{status: http.StatusServiceUnavailable, code: "RequestLimitExceeded", message: "Request limit exceeded."}
 	case fakecloud.NotFound:
-		return notFound(kindNamed(e.Key.Kind).notFound, e.Key)
+		return notFound(kindNamed(e.Key.Kind).notFoundCode, e.Key)
 	case fakecloud.QuotaExceeded:
-		return reject(kindNamed(e.Key.Kind).overLimit, "The limit on resources of type %s has been reached.", e.Key.Kind)
+		return badRequest(kindNamed(e.Key.Kind).overLimitCode, "The limit on resources of type %s has been reached.", e.Key.Kind)
 	case fakecloud.TokenMismatch, fakecloud.TokenSpent, fakecloud.TokenReused:
-		return reject("IdempotentParameterMismatch", "The client token belongs to an earlier request.")
+		return badRequest("IdempotentParameterMismatch", "The client token belongs to an earlier request.")
 	default:
-		// Any action can get this one, no SDK retries it, and it does not blame the request's parameters.
-		return &apiError{http.StatusForbidden, "UnauthorizedOperation", "You are not authorized to perform this operation."}
+		// This error suits every other case: any action can get it, no SDK retries it, and
+		// it does not blame the request's parameters.
+		return &apiError{status: http.StatusForbidden, code: "UnauthorizedOperation", message: "You are not authorized to perform this operation."}
 	}
 }

@@ -15,7 +15,7 @@ var _ = Describe("A network", func() {
 
 	Describe("VPC", func() {
 		It("comes with a main route table and a default group, which go only when it does", func() {
-			Expect(e.made()).To(HaveLen(1))
+			Expect(e.requestedResources()).To(HaveLen(1))
 			tables := e.must("DescribeRouteTables", where("association.main", "true")...)
 			Expect(tables.one("routeTableSet/item/routeSet/item/destinationCidrBlock")).To(Equal("10.0.0.0/16"))
 			group := e.must("DescribeSecurityGroups", where("vpc-id", vpc)...).one("securityGroupInfo/item/groupId")

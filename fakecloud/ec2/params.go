@@ -15,10 +15,13 @@ import (
 // is left at the end is what the action does not model.
 type params struct {
 	unread url.Values
-	// err is the first thing found wrong.
+	// err is the first error found in the parameters. The methods that read them record errors
+	// here instead of returning them.
 	err error
 }
 
+// readParams collects the parameters in a request's URL and body. It drops the API version and
+// the signing parameters, which the fake ignores.
 func readParams(r *http.Request) (*params, error) {
 	query := r.URL.RawQuery
 	if r.Body != nil {
@@ -30,15 +33,17 @@ func readParams(r *http.Request) (*params, error) {
 	}
 	values, err := url.ParseQuery(query)
 	if err != nil {
-		return nil, reject("MalformedQueryString", "%v", err)
+		return nil, badRequest("MalformedQueryString", "%v", err)
 	}
 	maps.DeleteFunc(values, func(name string, _ []string) bool { return name == "Version" || strings.HasPrefix(name, "X-Amz-") })
 	p := &params{unread: values}
-	p.onlyFalse("DryRun")
+	p.ignoreIfFalse("DryRun")
 	return p, nil
 }
 
-// finish puts what is not modelled before what is wrong, because the first may be why the second seems so.
+// finish returns the request's error, if any, once the action has read its parameters. A
+// parameter that is not modelled is reported in preference to one that is invalid or missing,
+// because the first may be the cause of the second.
 func (p *params) finish(action string) error {
 	if len(p.unread) > 0 {
 		return unsupported("%s in %s", strings.Join(slices.Sorted(maps.Keys(p.unread)), ", "), action)
@@ -46,6 +51,7 @@ func (p *params) finish(action string) error {
 	return p.err
 }
 
+// fail records err, unless an earlier error is recorded.
 func (p *params) fail(err error) {
 	if p.err == nil {
 		p.err = err
@@ -54,31 +60,34 @@ func (p *params) fail(err error) {
 
 func (p *params) has(name string) bool { return p.unread.Has(name) }
 
+// optional reads a parameter, or returns "" if it is absent.
 func (p *params) optional(name string) string {
 	defer p.unread.Del(name)
 	return p.unread.Get(name)
 }
 
+// required reads a parameter, and records an error if it is absent or empty.
 func (p *params) required(name string) string {
 	value := p.optional(name)
 	if value == "" {
-		p.fail(missing(name))
+		p.fail(missingParameter(name))
 	}
 	return value
 }
 
-// onlyFalse accepts a switch that is not modelled as long as it is off.
-func (p *params) onlyFalse(name string) {
+// ignoreIfFalse accepts a boolean parameter that is not modelled, as long as it is false. Any
+// other value stays unread, and so is reported as unsupported.
+func (p *params) ignoreIfFalse(name string) {
 	if p.unread.Get(name) == "false" {
 		p.unread.Del(name)
 	}
 }
 
-// oneOf reads a required keyword.
+// oneOf reads a required parameter that must have one of the allowed values.
 func (p *params) oneOf(name string, allowed ...string) string {
 	value := p.required(name)
 	if !slices.Contains(allowed, value) {
-		p.fail(invalid(name, value))
+		p.fail(invalidParameter(name, value))
 	}
 	return value
 }
@@ -88,21 +97,23 @@ func (p *params) cidr(name string, ipv6 bool) netip.Prefix {
 	value := p.required(name)
 	block, err := netip.ParsePrefix(value)
 	if err != nil || block.Addr().Is6() != ipv6 {
-		p.fail(invalid(name, value))
+		p.fail(invalidParameter(name, value))
 	}
 	return block.Masked()
 }
 
-// network reads the block of a VPC or a subnet, which has a size from /16 to /28.
-func (p *params) network(rangeCode string) netip.Prefix {
+// networkCIDR reads the CIDR block of a VPC or a subnet, which must have a size from /16 to
+// /28. rangeCode is the error code for any other size.
+func (p *params) networkCIDR(rangeCode string) netip.Prefix {
 	block := p.cidr("CidrBlock", false)
 	if block.Bits() < 16 || block.Bits() > 28 {
-		p.fail(reject(rangeCode, "The CIDR '%s' is invalid.", block))
+		p.fail(badRequest(rangeCode, "The CIDR '%s' is invalid.", block))
 	}
 	return block
 }
 
-// members returns name.1, name.2 and so on, for as long as the request has them or fields of them.
+// members returns the parameter names of a list's elements: name.1, name.2 and so on, for as
+// long as the request has that element or a field of it. It reads none of them.
 func (p *params) members(name string) []string {
 	var members []string
 	for {
@@ -114,6 +125,7 @@ func (p *params) members(name string) []string {
 	}
 }
 
+// hasFieldsOf reports whether a parameter of the form member.Field is still unread.
 func (p *params) hasFieldsOf(member string) bool {
 	for name := range p.unread {
 		if strings.HasPrefix(name, member+".") {
@@ -123,6 +135,7 @@ func (p *params) hasFieldsOf(member string) bool {
 	return false
 }
 
+// list reads the values of name.1, name.2 and so on.
 func (p *params) list(name string) []string {
 	values := p.members(name)
 	for i, member := range values {

@@ -106,7 +106,7 @@ var _ = Describe("A troubled cloud", func() {
 	It("answers a lost reply with a 503, having acted", func() {
 		e := start("", "{kind: lose-reply, op: cloud.create}")
 		Expect(e.send("CreateInternetGateway")).To(failWith(503, "Unavailable"))
-		Expect(e.made()).To(HaveLen(1))
+		Expect(e.requestedResources()).To(HaveLen(1))
 	})
 
 	It("answers a definite error with a 403", func() {

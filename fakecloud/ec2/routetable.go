@@ -10,17 +10,18 @@ import (
 )
 
 const (
-	// local is the target of the route to a VPC's own block.
-	local = "local"
-	// mainAssociation ties a VPC's default table to the VPC as a whole. Any other association is named after a subnet or a gateway.
+	// localTarget is the target of the route to a VPC's own block.
+	localTarget = "local"
+	// mainAssociation is the name of the association between a VPC's default table and the VPC
+	// as a whole. Any other association is named by the ID of a subnet or a gateway.
 	mainAssociation = "main"
 
 	associationIDPrefix = "rtbassoc-"
 )
 
-var routeTables = catalogue{
+var routeTables = describer{
 	kind: RouteTable, idParam: "RouteTableId", setName: "routeTableSet", render: renderRouteTable,
-	facets: map[string]facet{
+	filterFields: map[string]filterField{
 		"route-table-id": byID, "vpc-id": byVPC,
 		"association.subnet-id": associationPart.names, "association.gateway-id": associationPart.names,
 		"association.main": func(r fakecloud.Resource) []string {
@@ -33,15 +34,17 @@ var routeTables = catalogue{
 	},
 }
 
+// mainRouteTable describes the route table that comes with a VPC whose CIDR block is given.
 func mainRouteTable(block string) fakecloud.CreateRequest {
 	return fakecloud.CreateRequest{Kind: RouteTable, Fields: map[string]string{
-		routePart.field(block): local, associationPart.field(mainAssociation): "associated",
+		routePart.field(block): localTarget, associationPart.field(mainAssociation): "associated",
 	}}
 }
 
-// createRouteTable is the only create here that EC2 lets carry a token.
-func createRouteTable(p *params) act {
-	return create(fakecloud.CreateRequest{
+// createRouteTable handles CreateRouteTable. Of the creates modelled here, it is the only one
+// for which EC2 accepts an idempotency token.
+func createRouteTable(p *params) operation {
+	return createOperation(fakecloud.CreateRequest{
 		Kind: RouteTable, Tags: p.tagsFor(RouteTable), Token: p.optional("ClientToken"),
 		Parents: []fakecloud.Key{key(VPC, p.required("VpcId"))},
 	}, "routeTable", renderRouteTable)
@@ -50,38 +53,44 @@ func createRouteTable(p *params) act {
 func renderRouteTable(r fakecloud.Resource) []element {
 	return []element{
 		leaf("routeTableId", r.ID), leaf("vpcId", vpcOf(r)), leaf("ownerId", Account), node("propagatingVgwSet"), tagSet(r),
-		set("routeSet", routePart.names(r), func(to string) []element { return renderRoute(to, r.Fields[routePart.field(to)]) }),
-		set("associationSet", associationPart.names(r), func(name string) []element { return renderAssociation(r.Key, name) }),
+		itemSet("routeSet", routePart.names(r), func(destination string) []element {
+			return renderRoute(destination, r.Fields[routePart.field(destination)])
+		}),
+		itemSet("associationSet", associationPart.names(r), func(name string) []element { return renderAssociation(r.Key, name) }),
 	}
 }
 
 func renderRoute(destination, target string) []element {
-	name, origin := "destinationCidrBlock", "CreateRoute"
-	if prefix(destination).Addr().Is6() {
+	name := "destinationCidrBlock"
+	if parseCIDR(destination).Addr().Is6() {
 		name = "destinationIpv6CidrBlock"
 	}
-	if target == local {
+	origin := "CreateRoute"
+	if target == localTarget {
 		origin = "CreateRouteTable"
 	}
 	return []element{leaf(name, destination), leaf("gatewayId", target), leaf("state", "active"), leaf("origin", origin)}
 }
 
+// renderAssociation returns the XML of a table's association. name is a subnet's ID, a
+// gateway's ID or mainAssociation.
 func renderAssociation(table fakecloud.Key, name string) []element {
-	var with element
+	var target element
 	switch {
 	case isGateway(name):
-		with = leaf("gatewayId", name)
+		target = leaf("gatewayId", name)
 	case name != mainAssociation:
-		with = leaf("subnetId", name)
+		target = leaf("subnetId", name)
 	}
 	return []element{
 		leaf("routeTableAssociationId", partID(associationIDPrefix, table, name)), leaf("routeTableId", table.ID),
-		with, flag("main", name == mainAssociation), node("associationState", leaf("state", "associated")),
+		target, boolLeaf("main", name == mainAssociation), node("associationState", leaf("state", "associated")),
 	}
 }
 
 func isGateway(id string) bool { return strings.HasPrefix(id, "igw-") }
 
+// destination reads the IPv4 or IPv6 CIDR block that a route leads to.
 func (p *params) destination() string {
 	if !p.has("DestinationCidrBlock") && p.has("DestinationIpv6CidrBlock") {
 		return p.cidr("DestinationIpv6CidrBlock", true).String()
@@ -89,6 +98,7 @@ func (p *params) destination() string {
 	return p.cidr("DestinationCidrBlock", false).String()
 }
 
+// gateway reads GatewayId. Only internet gateways are modelled.
 func (p *params) gateway() string {
 	id := p.required("GatewayId")
 	if !isGateway(id) {
@@ -97,122 +107,139 @@ func (p *params) gateway() string {
 	return id
 }
 
-func createRoute(p *params) act {
-	k, to, gateway := key(RouteTable, p.required("RouteTableId")), p.destination(), p.gateway()
-	return update(k, done(), func(r *fakecloud.Resource) error {
+func createRoute(p *params) operation {
+	table := key(RouteTable, p.required("RouteTableId"))
+	destination := p.destination()
+	gateway := p.gateway()
+	return updateOperation(table, returnTrue(), func(r *fakecloud.Resource) error {
 		// EC2 accepts the very same route again.
-		if routePart.has(r, to) && r.Fields[routePart.field(to)] != gateway {
-			return reject("RouteAlreadyExists", "The route identified by %s already exists.", to)
+		if routePart.has(r, destination) && r.Fields[routePart.field(destination)] != gateway {
+			return badRequest("RouteAlreadyExists", "The route identified by %s already exists.", destination)
 		}
-		r.Fields[routePart.field(to)] = gateway
+		r.Fields[routePart.field(destination)] = gateway
 		return nil
 	})
 }
 
-func deleteRoute(p *params) act {
-	k, to := key(RouteTable, p.required("RouteTableId")), p.destination()
-	return update(k, done(), func(r *fakecloud.Resource) error {
-		switch r.Fields[routePart.field(to)] {
+func deleteRoute(p *params) operation {
+	table := key(RouteTable, p.required("RouteTableId"))
+	destination := p.destination()
+	return updateOperation(table, returnTrue(), func(r *fakecloud.Resource) error {
+		switch r.Fields[routePart.field(destination)] {
 		case "":
-			return reject("InvalidRoute.NotFound", "no route with destination-cidr-block %s in route table %s", to, r.ID)
-		case local:
-			return reject(invalidValue, "cannot remove local route %s in route table %s", to, r.ID)
+			return badRequest("InvalidRoute.NotFound", "no route with destination-cidr-block %s in route table %s", destination, r.ID)
+		case localTarget:
+			return badRequest(invalidValue, "cannot remove local route %s in route table %s", destination, r.ID)
 		}
-		delete(r.Fields, routePart.field(to))
+		delete(r.Fields, routePart.field(destination))
 		return nil
 	})
 }
 
-func associateRouteTable(p *params) act {
-	k := key(RouteTable, p.required("RouteTableId"))
-	var with string
+func associateRouteTable(p *params) operation {
+	table := key(RouteTable, p.required("RouteTableId"))
+	var target string
 	if p.has("GatewayId") {
-		with = p.gateway()
-	} else if with = p.required("SubnetId"); !strings.HasPrefix(with, "subnet-") {
-		p.fail(reject("InvalidSubnetID.Malformed", "Invalid id: %q", with))
+		target = p.gateway()
+	} else {
+		target = p.required("SubnetId")
+		if !strings.HasPrefix(target, "subnet-") {
+			p.fail(badRequest("InvalidSubnetID.Malformed", "Invalid id: %q", target))
+		}
 	}
-	reply := []element{leaf("associationId", partID(associationIDPrefix, k, with)), node("associationState", leaf("state", "associated"))}
-	return update(k, reply, func(r *fakecloud.Resource) error {
-		r.Fields[associationPart.field(with)] = "associated"
+	reply := []element{leaf("associationId", partID(associationIDPrefix, table, target)), node("associationState", leaf("state", "associated"))}
+	return updateOperation(table, reply, func(r *fakecloud.Resource) error {
+		r.Fields[associationPart.field(target)] = "associated"
 		return nil
 	})
 }
 
-func disassociateRouteTable(p *params) act {
+func disassociateRouteTable(p *params) operation {
 	id := p.required("AssociationId")
-	k := ownerOf(associationIDPrefix, RouteTable, id)
-	unknown := notFound("InvalidAssociationID.NotFound", key("association", id))
-	return update(k, done(), func(r *fakecloud.Resource) error {
+	table := ownerOf(associationIDPrefix, RouteTable, id)
+	errUnknownID := notFound("InvalidAssociationID.NotFound", key("association", id))
+	return updateOperation(table, returnTrue(), func(r *fakecloud.Resource) error {
 		names := associationPart.names(*r)
-		i := slices.IndexFunc(names, func(name string) bool { return partID(associationIDPrefix, k, name) == id })
+		i := slices.IndexFunc(names, func(name string) bool { return partID(associationIDPrefix, table, name) == id })
 		switch {
 		case i < 0:
-			return unknown
+			return errUnknownID
 		case names[i] == mainAssociation:
-			return reject(invalidValue, "cannot disassociate the main route table association %s", id)
+			return badRequest(invalidValue, "cannot disassociate the main route table association %s", id)
 		}
 		delete(r.Fields, associationPart.field(names[i]))
 		return nil
-	}).orMissing(unknown)
+	}).replaceNotFound(errUnknownID)
 }
 
-// describePrefixLists finds none. ACK asks before each change of routes.
-func describePrefixLists(*params) act {
+// describePrefixLists always returns an empty list. The action is modelled because the EC2
+// controller of AWS Controllers for Kubernetes (ACK) calls it before each change of routes.
+func describePrefixLists(*params) operation {
 	return func(ctx context.Context, c fakecloud.Cloud) ([]element, error) {
 		_, err := c.List(ctx, fakecloud.Query{Kind: prefixList})
 		return []element{node("prefixListSet")}, err
 	}
 }
 
+// admitRouteTable gives a new table (before is nil) a local route for each CIDR block of its
+// VPC. It refuses a delete (after is nil) while the table is associated, and checks the new
+// routes and associations of an update.
 func admitRouteTable(before, after *fakecloud.Resource, others fakecloud.Truth) error {
 	switch {
 	case before == nil:
 		vpc, _ := others.Find(key(VPC, vpcOf(*after)))
 		for _, block := range blocksOf(vpc) {
-			after.Fields[routePart.field(block)] = local
+			after.Fields[routePart.field(block)] = localTarget
 		}
 		return nil
 	case after == nil:
-		// An association ends with its subnet or gateway.
-		if slices.ContainsFunc(slices.Concat(others.All(Subnet), others.All(InternetGateway)), func(r fakecloud.Resource) bool {
-			return associationPart.has(before, r.ID)
-		}) {
-			return hasDependencies(before.Key)
+		// An association counts only as long as its subnet or gateway exists.
+		for _, other := range slices.Concat(others.All(Subnet), others.All(InternetGateway)) {
+			if associationPart.has(before, other.ID) {
+				return hasDependencies(before.Key)
+			}
 		}
 		return nil
 	}
-	return admitLinks(before, after, others)
+	return admitRouteTableUpdate(before, after, others)
 }
 
-// admitLinks checks what a table's new routes and associations point at.
-func admitLinks(before, after *fakecloud.Resource, others fakecloud.Truth) error {
-	for _, to := range routePart.added(before, after) {
-		if err := sameNetwork(*after, after.Fields[routePart.field(to)], others); err != nil {
+// admitRouteTableUpdate checks that new routes and associations refer to resources in the
+// table's VPC, and that no subnet or gateway is associated with two tables.
+func admitRouteTableUpdate(before, after *fakecloud.Resource, others fakecloud.Truth) error {
+	for _, destination := range routePart.added(before, after) {
+		if err := checkSameVPC(*after, after.Fields[routePart.field(destination)], others); err != nil {
 			return err
 		}
 	}
-	for _, with := range associationPart.added(before, after) {
-		if err := sameNetwork(*after, with, others); err != nil {
+	for _, target := range associationPart.added(before, after) {
+		if err := checkSameVPC(*after, target, others); err != nil {
 			return err
 		}
-		if slices.ContainsFunc(others.All(RouteTable), func(t fakecloud.Resource) bool { return associationPart.has(&t, with) }) {
-			return reject(alreadyAssociated, "the specified association for route table %s conflicts with an existing association", after.ID)
+		if slices.ContainsFunc(others.All(RouteTable), func(t fakecloud.Resource) bool { return associationPart.has(&t, target) }) {
+			return badRequest(alreadyAssociated, "the specified association for route table %s conflicts with an existing association", after.ID)
 		}
 	}
 	return nil
 }
 
-// sameNetwork wants a subnet or a gateway to exist, and in the table's VPC.
-func sameNetwork(table fakecloud.Resource, id string, others fakecloud.Truth) error {
-	k, code, noun := key(Subnet, id), subnetNotFound, "subnet"
+// checkSameVPC returns an error unless the subnet or gateway with this ID exists and is in the
+// table's VPC.
+func checkSameVPC(table fakecloud.Resource, id string, others fakecloud.Truth) error {
+	target := key(Subnet, id)
+	code := subnetNotFound
+	noun := "subnet"
 	if isGateway(id) {
-		k, code, noun = key(InternetGateway, id), "InvalidGatewayID.NotFound", "network gateway"
+		target = key(InternetGateway, id)
+		code = "InvalidGatewayID.NotFound"
+		noun = "network gateway"
 	}
-	switch r, found := others.Find(k); {
+	r, found := others.Find(target)
+	switch {
 	case !found:
-		return notFound(code, k)
+		return notFound(code, target)
 	case vpcOf(r) != vpcOf(table):
-		return reject(invalidValue, "route table %s and %s %s belong to different networks", table.ID, noun, id)
+		return badRequest(invalidValue, "route table %s and %s %s belong to different networks", table.ID, noun, id)
 	}
 	return nil
 }

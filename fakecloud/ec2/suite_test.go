@@ -152,8 +152,8 @@ func (e endpoint) gateway(vpc string) string {
 	return id
 }
 
-// made returns the resources that a request asked for.
-func (e endpoint) made() []fakecloud.Resource {
+// requestedResources returns the resources that a request asked for.
+func (e endpoint) requestedResources() []fakecloud.Resource {
 	var made []fakecloud.Resource
 	for _, r := range e.Resources() {
 		if !r.CloudMade {

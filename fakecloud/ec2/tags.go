@@ -9,12 +9,14 @@ import (
 	"github.com/soaksim/soaksim/fakecloud"
 )
 
+// tagSet returns the XML of a resource's tags, sorted by key.
 func tagSet(r fakecloud.Resource) element {
-	return set("tagSet", slices.Sorted(maps.Keys(r.Tags)), func(name string) []element {
+	return itemSet("tagSet", slices.Sorted(maps.Keys(r.Tags)), func(name string) []element {
 		return []element{leaf("key", name), leaf("value", r.Tags[name])}
 	})
 }
 
+// tags reads a list parameter whose elements have a Key and a Value.
 func (p *params) tags(name string) map[string]string {
 	tags := map[string]string{}
 	for _, member := range p.members(name) {
@@ -33,35 +35,40 @@ func (p *params) tagsFor(kind string) map[string]string {
 	return tags
 }
 
-func createTags(p *params) act {
+func createTags(p *params) operation {
 	tags := p.tags("Tag")
 	if len(tags) == 0 {
-		p.fail(missing("Tag"))
+		p.fail(missingParameter("Tag"))
 	}
-	return retag(p, func(present map[string]string) { maps.Copy(present, tags) })
+	return updateTags(p, func(present map[string]string) { maps.Copy(present, tags) })
 }
 
 // deleteTags removes a tag that is given with a value only if it has that value,
 // and removes all tags if none is given.
-func deleteTags(p *params) act {
-	anyValue, withValue := map[string]bool{}, map[[2]string]bool{}
+func deleteTags(p *params) operation {
+	type tag struct{ name, value string }
+	byName := map[string]bool{}
+	byNameAndValue := map[tag]bool{}
 	members := p.members("Tag")
 	for _, member := range members {
-		if name := p.required(member + ".Key"); p.has(member + ".Value") {
-			withValue[[2]string{name, p.optional(member + ".Value")}] = true
+		name := p.required(member + ".Key")
+		if p.has(member + ".Value") {
+			value := p.optional(member + ".Value")
+			byNameAndValue[tag{name: name, value: value}] = true
 		} else {
-			anyValue[name] = true
+			byName[name] = true
 		}
 	}
-	return retag(p, func(present map[string]string) {
+	return updateTags(p, func(present map[string]string) {
 		maps.DeleteFunc(present, func(name, value string) bool {
-			return len(members) == 0 || anyValue[name] || withValue[[2]string{name, value}]
+			return len(members) == 0 || byName[name] || byNameAndValue[tag{name: name, value: value}]
 		})
 	})
 }
 
-// retag makes one call for each resource that the request names.
-func retag(p *params, change func(tags map[string]string)) act {
+// updateTags reads the request's ResourceId list, and returns an operation that applies change
+// to the tags of each resource, with one call to the cloud for each.
+func updateTags(p *params, change func(tags map[string]string)) operation {
 	var keys []fakecloud.Key
 	for _, id := range p.list("ResourceId") {
 		i := slices.IndexFunc(kinds, func(k kind) bool { return k.Name != prefixList && strings.HasPrefix(id, k.IDPrefix) })
@@ -72,14 +79,18 @@ func retag(p *params, change func(tags map[string]string)) act {
 		keys = append(keys, key(kinds[i].Name, id))
 	}
 	if len(keys) == 0 {
-		p.fail(missing("ResourceId"))
+		p.fail(missingParameter("ResourceId"))
 	}
 	return func(ctx context.Context, c fakecloud.Cloud) ([]element, error) {
 		for _, k := range keys {
-			if _, err := c.Update(ctx, k, func(r *fakecloud.Resource) error { change(r.Tags); return nil }); err != nil {
+			_, err := c.Update(ctx, k, func(r *fakecloud.Resource) error {
+				change(r.Tags)
+				return nil
+			})
+			if err != nil {
 				return nil, err
 			}
 		}
-		return done(), nil
+		return returnTrue(), nil
 	}
 }

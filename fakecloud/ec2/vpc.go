@@ -18,22 +18,25 @@ const (
 	blockIDPrefix = "vpc-cidr-assoc-"
 )
 
+// vpcAttributes are the boolean fields that DescribeVpcAttribute and ModifyVpcAttribute
+// accept.
 var vpcAttributes = []string{dnsSupportField, dnsHostnamesField, usageMetricsField}
 
-var vpcs = catalogue{
+var vpcs = describer{
 	kind: VPC, idParam: "VpcId", setName: "vpcSet", render: renderVPC,
-	facets: map[string]facet{
+	filterFields: map[string]filterField{
 		"vpc-id": byID, "state": byState, "cidr": byField(cidrField), "cidr-block-association.cidr-block": blocksOf,
 	},
 }
 
-func createVPC(p *params) act {
-	block, tenancy := p.network("InvalidVpc.Range").String(), "default"
+func createVPC(p *params) operation {
+	block := p.networkCIDR("InvalidVpc.Range").String()
+	tenancy := "default"
 	if p.has("InstanceTenancy") {
 		tenancy = p.oneOf("InstanceTenancy", "default", "dedicated")
 	}
-	p.onlyFalse("AmazonProvidedIpv6CidrBlock")
-	return create(fakecloud.CreateRequest{
+	p.ignoreIfFalse("AmazonProvidedIpv6CidrBlock")
+	return createOperation(fakecloud.CreateRequest{
 		Kind: VPC, Tags: p.tagsFor(VPC),
 		Fields: map[string]string{
 			cidrField: block, tenancyField: tenancy,
@@ -47,22 +50,24 @@ func renderVPC(r fakecloud.Resource) []element {
 	return []element{
 		leaf("vpcId", r.ID), leaf("ownerId", Account), leaf("state", stateOf(r)),
 		leaf(cidrField, r.Fields[cidrField]), leaf(tenancyField, r.Fields[tenancyField]),
-		leaf("dhcpOptionsId", "default"), flag("isDefault", false), tagSet(r),
-		set("cidrBlockAssociationSet", blocksOf(r), func(block string) []element { return renderBlock(r.Key, block, "associated") }),
+		leaf("dhcpOptionsId", "default"), boolLeaf("isDefault", false), tagSet(r),
+		itemSet("cidrBlockAssociationSet", blocksOf(r), func(block string) []element { return renderBlock(r.Key, block, "associated") }),
 	}
 }
 
-func describeVPCAttribute(p *params) act {
-	k, attribute := key(VPC, p.required("VpcId")), p.oneOf("Attribute", vpcAttributes...)
+func describeVPCAttribute(p *params) operation {
+	vpc := key(VPC, p.required("VpcId"))
+	attribute := p.oneOf("Attribute", vpcAttributes...)
 	return func(ctx context.Context, c fakecloud.Cloud) ([]element, error) {
-		r, err := c.Get(ctx, k)
-		return []element{leaf("vpcId", k.ID), node(attribute, flag("value", r.Fields[attribute] == "true"))}, err
+		r, err := c.Get(ctx, vpc)
+		return []element{leaf("vpcId", vpc.ID), node(attribute, boolLeaf("value", r.Fields[attribute] == "true"))}, err
 	}
 }
 
-func modifyVPCTenancy(p *params) act {
-	k, tenancy := key(VPC, p.required("VpcId")), p.oneOf("InstanceTenancy", "default")
-	return update(k, done(), func(r *fakecloud.Resource) error {
+func modifyVPCTenancy(p *params) operation {
+	vpc := key(VPC, p.required("VpcId"))
+	tenancy := p.oneOf("InstanceTenancy", "default")
+	return updateOperation(vpc, returnTrue(), func(r *fakecloud.Resource) error {
 		r.Fields[tenancyField] = tenancy
 		return nil
 	})
@@ -73,8 +78,9 @@ func blocksOf(vpc fakecloud.Resource) []string {
 	return append([]string{vpc.Fields[cidrField]}, blockPart.names(vpc)...)
 }
 
-// prefix parses a stored block. A field that is not one overlaps nothing.
-func prefix(block string) netip.Prefix {
+// parseCIDR parses a stored CIDR block. For any other text it returns the zero Prefix, which
+// is invalid and overlaps nothing.
+func parseCIDR(block string) netip.Prefix {
 	parsed, _ := netip.ParsePrefix(block)
 	return parsed
 }
@@ -86,35 +92,42 @@ func renderBlock(vpc fakecloud.Key, block, state string) []element {
 	}
 }
 
+// blockReply returns the response to associating a CIDR block with a VPC, or disassociating
+// it.
 func blockReply(vpc fakecloud.Key, block, state string) []element {
 	return []element{leaf("vpcId", vpc.ID), node("cidrBlockAssociation", renderBlock(vpc, block, state)...)}
 }
 
-func associateBlock(p *params) act {
-	k, block := key(VPC, p.required("VpcId")), p.network("InvalidVpc.Range")
-	p.onlyFalse("AmazonProvidedIpv6CidrBlock")
-	return update(k, blockReply(k, block.String(), "associating"), func(r *fakecloud.Resource) error {
-		if slices.ContainsFunc(blocksOf(*r), func(b string) bool { return prefix(b).Overlaps(block) }) {
-			return reject("CidrConflict", "The CIDR '%s' overlaps another block of the VPC.", block)
+// associateBlock handles AssociateVpcCidrBlock, which adds a secondary CIDR block to a VPC.
+func associateBlock(p *params) operation {
+	vpc := key(VPC, p.required("VpcId"))
+	block := p.networkCIDR("InvalidVpc.Range")
+	p.ignoreIfFalse("AmazonProvidedIpv6CidrBlock")
+	return updateOperation(vpc, blockReply(vpc, block.String(), "associating"), func(r *fakecloud.Resource) error {
+		if slices.ContainsFunc(blocksOf(*r), func(b string) bool { return parseCIDR(b).Overlaps(block) }) {
+			return badRequest("CidrConflict", "The CIDR '%s' overlaps another block of the VPC.", block)
 		}
 		r.Fields[blockPart.field(block.String())] = "associated"
 		return nil
 	})
 }
 
-func disassociateBlock(p *params) act {
+// disassociateBlock handles DisassociateVpcCidrBlock, which removes a secondary CIDR block
+// from a VPC.
+func disassociateBlock(p *params) operation {
 	id := p.required("AssociationId")
-	k := ownerOf(blockIDPrefix, VPC, id)
-	unknown := notFound("InvalidVpcCidrBlockAssociationID.NotFound", key("association", id))
-	return act(func(ctx context.Context, c fakecloud.Cloud) ([]element, error) {
+	vpc := ownerOf(blockIDPrefix, VPC, id)
+	errUnknownID := notFound("InvalidVpcCidrBlockAssociationID.NotFound", key("association", id))
+	return operation(func(ctx context.Context, c fakecloud.Cloud) ([]element, error) {
 		var block string
-		_, err := c.Update(ctx, k, func(r *fakecloud.Resource) error {
+		_, err := c.Update(ctx, vpc, func(r *fakecloud.Resource) error {
 			blocks := blocksOf(*r)
-			switch i := slices.IndexFunc(blocks, func(b string) bool { return partID(blockIDPrefix, k, b) == id }); i {
+			i := slices.IndexFunc(blocks, func(b string) bool { return partID(blockIDPrefix, vpc, b) == id })
+			switch i {
 			case -1:
-				return unknown
+				return errUnknownID
 			case 0:
-				return reject("OperationNotPermitted", "The primary CIDR block of %s cannot be disassociated.", k.ID)
+				return badRequest("OperationNotPermitted", "The primary CIDR block of %s cannot be disassociated.", vpc.ID)
 			default:
 				block = blocks[i]
 				delete(r.Fields, blockPart.field(block))
@@ -124,18 +137,19 @@ func disassociateBlock(p *params) act {
 		if err != nil {
 			return nil, err
 		}
-		return blockReply(k, block, "disassociating"), nil
-	}).orMissing(unknown)
+		return blockReply(vpc, block, "disassociating"), nil
+	}).replaceNotFound(errUnknownID)
 }
 
-// admitVPC keeps a block that a subnet lies in.
+// admitVPC refuses an update that removes a CIDR block which a subnet still uses. It allows
+// every create (before is nil) and delete (after is nil).
 func admitVPC(before, after *fakecloud.Resource, others fakecloud.Truth) error {
 	if before == nil || after == nil {
 		return nil
 	}
 	for _, dropped := range blockPart.added(after, before) {
-		if s, used := subnetIn(others, before.ID, prefix(dropped)); used {
-			return reject("InvalidCidrBlock.InUse", "The CIDR '%s' is in use by %s.", dropped, s.ID)
+		if s, used := overlappingSubnet(others, before.ID, parseCIDR(dropped)); used {
+			return badRequest("InvalidCidrBlock.InUse", "The CIDR '%s' is in use by %s.", dropped, s.ID)
 		}
 	}
 	return nil

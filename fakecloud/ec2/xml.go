@@ -11,32 +11,35 @@ import (
 
 const (
 	namespace = ` xmlns="http://ec2.amazonaws.com/doc/2016-11-15/"`
-	// requestID is the same in every response, so that what controllers store and log repeats.
+	// requestID is the same in every response, so that what controllers store and log is the
+	// same in every run.
 	requestID = "00000000-0000-4000-8000-000000000000"
 )
 
-// An element is a piece of a response. The zero element stands for one that is left out.
+// An element is an XML element of a response. The zero element is left out of the output.
 type element struct {
 	name, text string
 	children   []element
 }
 
+// node returns an element that has child elements.
 func node(name string, children ...element) element { return element{name: name, children: children} }
 
+// leaf returns an element that holds text.
 func leaf(name, text string) element { return element{name: name, text: text} }
 
-func flag(name string, value bool) element { return leaf(name, strconv.FormatBool(value)) }
+func boolLeaf(name string, value bool) element { return leaf(name, strconv.FormatBool(value)) }
 
-// nonEmpty is a leaf that is left out if it has no text.
-func nonEmpty(name, text string) element {
+// optionalLeaf returns a leaf that is left out of the output if text is empty.
+func optionalLeaf(name, text string) element {
 	if text == "" {
 		return element{}
 	}
 	return leaf(name, text)
 }
 
-// set is EC2's list: an element with an item for each value.
-func set[T any](name string, values []T, render func(T) []element) element {
+// itemSet returns a list in EC2's form: an element that has an <item> child for each value.
+func itemSet[T any](name string, values []T, render func(T) []element) element {
 	items := make([]element, len(values))
 	for i, v := range values {
 		items[i] = node("item", render(v)...)
@@ -44,14 +47,17 @@ func set[T any](name string, values []T, render func(T) []element) element {
 	return node(name, items...)
 }
 
-// done is the response of an action that has nothing to tell.
-func done() []element { return []element{flag("return", true)} }
+// returnTrue is the response body of an action that has no result but its success.
+func returnTrue() []element { return []element{boolLeaf("return", true)} }
 
-func success(action string, body []element) *http.Response {
-	return respond(http.StatusOK, namespace, node(action+"Response", append([]element{leaf("requestId", requestID)}, body...)...))
+// successResponse wraps body, with the request ID, in the action's response element.
+func successResponse(action string, body []element) *http.Response {
+	return xmlResponse(http.StatusOK, namespace, node(action+"Response", append([]element{leaf("requestId", requestID)}, body...)...))
 }
 
-func respond(status int, attributes string, root element) *http.Response {
+// xmlResponse returns an HTTP response that holds an XML document. attributes is written as it
+// is into the root element's tag.
+func xmlResponse(status int, attributes string, root element) *http.Response {
 	body := bytes.NewBufferString(xml.Header)
 	root.write(body, attributes)
 	response := httpapi.Response(status, "text/xml;charset=UTF-8", body.Bytes())
@@ -59,6 +65,7 @@ func respond(status int, attributes string, root element) *http.Response {
 	return response
 }
 
+// write appends the element's XML to out. attributes is written as it is into the opening tag.
 func (e element) write(out *bytes.Buffer, attributes string) {
 	if e.name == "" {
 		return

@@ -1,14 +1,15 @@
-// Package rest puts a JSON REST API in front of the fake cloud. Describe the API
-// as data, and its calls get the scenario's lag and faults, and a place in the ledger.
+// Package rest puts a JSON REST API in front of the fake cloud. Describe the API as data, and
+// its calls get the scenario's lag and faults, and are recorded like any other call to the
+// cloud.
 //
-// A request that the description does not cover, by its path, its method or a
-// query parameter, fails the run: a guess could hide a leak.
+// A request that the description does not cover, by its path, its method or a query parameter,
+// fails the run, because guessing at an answer could hide a leak.
 //
-// Each top-level field of a resource is kept as JSON, so in a Resource's Fields,
-// and in what soak.Kind.Wants returns, a string has its quotes.
+// Each top-level field of a resource is kept as JSON, so in a Resource's Fields, and in what
+// soak.Kind.Wants returns, a string has its quotes.
 //
-// Lists come in one page, and a list under a missing parent is empty. A create
-// whose ID or unique name is in use under another parent fails the run.
+// Lists come in one page, and a list under a missing parent is empty. A create whose ID or
+// unique name is in use under another parent fails the run.
 package rest
 
 import (
@@ -25,7 +26,8 @@ type API struct {
 	Hosts       []string
 	Collections []Collection
 
-	// Authorization, if set, is the value that this header must have. Any other gets 401.
+	// Authorization, if set, is the value that each request's Authorization header must have.
+	// A request with any other value gets 401.
 	Authorization string
 	// TokenHeader or TokenField carries the idempotency token of a create.
 	TokenHeader, TokenField string
@@ -53,8 +55,9 @@ type Collection struct {
 	// any other method it is a JSON merge patch.
 	Create, Get, List, Update, Delete string
 
-	// Envelope is the key under which a response holds one resource, ListEnvelope
-	// many, and RequestEnvelope that of a request. The default is none.
+	// Envelope is the key under which a response holds one resource, and ListEnvelope the key
+	// under which it holds a list. RequestEnvelope is the key under which a request holds its
+	// resource. By default nothing is wrapped.
 	Envelope, ListEnvelope, RequestEnvelope string
 
 	// IDField and NameField default to "id" and "name". If they are one field, the caller chooses IDs.
@@ -69,7 +72,7 @@ type Collection struct {
 	ServerFields map[string]string
 	// StateField, if set, shows how far a slow create or delete has come.
 	StateField string
-	// States renames "creating", "ready" and "deleting" there.
+	// States gives other words for "creating", "ready" and "deleting" in StateField.
 	States map[fakecloud.State]string
 
 	// TagsField, if set, holds the tags, as an object of strings.
@@ -87,7 +90,13 @@ type Collection struct {
 func (a API) Kinds() []fakecloud.Kind {
 	kinds := make([]fakecloud.Kind, len(a.Collections))
 	for i, c := range a.Collections {
-		kinds[i] = fakecloud.Kind{Name: c.Kind, IDPrefix: c.IDPrefix, NamedIDs: c.namedIDs(), UniqueNames: c.UniqueNames, DriftField: c.DriftField}
+		kinds[i] = fakecloud.Kind{
+			Name:        c.Kind,
+			IDPrefix:    c.IDPrefix,
+			NamedIDs:    c.callerChoosesIDs(),
+			UniqueNames: c.UniqueNames,
+			DriftField:  c.DriftField,
+		}
 	}
 	return kinds
 }
@@ -100,12 +109,15 @@ func (a API) Serves(host string) bool {
 func (c *Collection) idField() string   { return cmp.Or(c.IDField, "id") }
 func (c *Collection) nameField() string { return cmp.Or(c.NameField, "name") }
 
-func (c *Collection) namedIDs() bool {
+// callerChoosesIDs reports whether a create gives the resource's ID, in its path or as its
+// name.
+func (c *Collection) callerChoosesIDs() bool {
 	return c.idField() == c.nameField() || strings.Contains(c.Create, idSegment)
 }
 
-// owns reports whether the server sets a field.
-func (c *Collection) owns(field string) bool {
-	_, set := c.ServerFields[field]
-	return set || field == c.idField() || (field != "" && field == c.StateField)
+// isServerField reports whether the server sets a field, so that callers cannot.
+func (c *Collection) isServerField(field string) bool {
+	_, declared := c.ServerFields[field]
+	isState := c.StateField != "" && field == c.StateField
+	return declared || isState || field == c.idField()
 }

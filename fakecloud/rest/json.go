@@ -8,6 +8,8 @@ import (
 // An object is a decoded JSON object. Its numbers keep their digits.
 type object = map[string]any
 
+// decode parses JSON, with numbers as json.Number. ok is false unless text is exactly one
+// valid JSON value.
 func decode(text string) (value any, ok bool) {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
@@ -15,7 +17,8 @@ func decode(text string) (value any, ok bool) {
 	return value, ok
 }
 
-// encode gives equal values the same text: no spaces, and keys in order.
+// encode returns canonical JSON, so that equal values have the same text: there are no spaces,
+// keys are sorted, and HTML characters are not escaped.
 func encode(value any) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
@@ -24,8 +27,9 @@ func encode(value any) string {
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
-// fill replaces each {name} inside a template's strings. It takes names and values in turn.
-func fill(template string, pairs ...string) string {
+// fillTemplate replaces each {name} inside the strings of a JSON template with a value,
+// escaped for JSON. pairs holds names and values in turn.
+func fillTemplate(template string, pairs ...string) string {
 	replacements := make([]string, 0, len(pairs))
 	for i := 0; i < len(pairs); i += 2 {
 		quoted := encode(pairs[i+1])

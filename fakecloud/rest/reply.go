@@ -12,7 +12,8 @@ import (
 const (
 	contentType      = "application/json"
 	defaultErrorBody = `{"code":"{code}","message":"{message}"}`
-	// unauthorized is the kit's own code: the cloud behind it knows no credentials.
+	// unauthorized is the code for a wrong Authorization header. It is defined here because
+	// the cloud itself has no credentials.
 	unauthorized fakecloud.Code = "Unauthorized"
 )
 
@@ -27,7 +28,8 @@ type Reply struct {
 	Body string
 }
 
-// defaultStatus returns 0 for a code that gets no reply.
+// defaultStatus returns the HTTP status for an error code, or 0 for a code that is never sent
+// as a response.
 func defaultStatus(code fakecloud.Code) int {
 	switch code {
 	case fakecloud.Unavailable:
@@ -52,13 +54,16 @@ func defaultStatus(code fakecloud.Code) int {
 	return 0
 }
 
-func (a API) refusal(e *fakecloud.Error) *http.Response {
+// errorResponse renders an error with the status and the body that the API gives its code.
+func (a API) errorResponse(e *fakecloud.Error) *http.Response {
 	reply := a.Errors[e.Code]
-	body := fill(cmp.Or(reply.Body, a.ErrorBody, defaultErrorBody), "code", string(e.Code), "message", e.Error(), "kind", e.Key.Kind, "id", e.Key.ID)
+	template := cmp.Or(reply.Body, a.ErrorBody, defaultErrorBody)
+	body := fillTemplate(template, "code", string(e.Code), "message", e.Error(), "kind", e.Key.Kind, "id", e.Key.ID)
 	return httpapi.Response(cmp.Or(reply.Status, defaultStatus(e.Code)), contentType, []byte(body))
 }
 
-func success(status int, envelope string, body any) *http.Response {
+// successResponse renders body as JSON, wrapped under the key envelope unless that is empty.
+func successResponse(status int, envelope string, body any) *http.Response {
 	if status == http.StatusNoContent {
 		return httpapi.Response(status, contentType, nil)
 	}
@@ -68,10 +73,12 @@ func success(status int, envelope string, body any) *http.Response {
 	return httpapi.Response(status, contentType, []byte(encode(body)))
 }
 
+// rejected returns the error for a bad request, which the caller gets as a response.
 func rejected(format string, args ...any) error {
 	return &fakecloud.Error{Code: fakecloud.Rejected, Detail: fmt.Sprintf(format, args...)}
 }
 
+// unsupported returns the error for a request that is not modelled, which fails the run.
 func unsupported(format string, args ...any) error {
 	return &fakecloud.Error{Code: fakecloud.Unsupported, Detail: fmt.Sprintf(format, args...)}
 }

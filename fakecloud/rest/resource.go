@@ -8,8 +8,9 @@ import (
 	"github.com/soaksim/soaksim/fakecloud"
 )
 
-// stored returns the part of a resource that callers set.
-func (c *Collection) stored(r fakecloud.Resource) (object, error) {
+// callerFields returns the fields and tags of a resource, which are the part that callers set,
+// as a JSON object.
+func (c *Collection) callerFields(r fakecloud.Resource) (object, error) {
 	o := object{}
 	for _, field := range slices.Sorted(maps.Keys(r.Fields)) {
 		value, ok := decode(r.Fields[field])
@@ -29,18 +30,19 @@ func (c *Collection) stored(r fakecloud.Resource) (object, error) {
 	return o, nil
 }
 
-// show returns a resource as a response has it.
-func (c *Collection) show(r fakecloud.Resource) (object, error) {
-	o, err := c.stored(r)
+// render returns a resource as it appears in a response: the fields that callers set, plus the
+// server's fields, the state and the ID.
+func (c *Collection) render(r fakecloud.Resource) (object, error) {
+	o, err := c.callerFields(r)
 	if err != nil {
 		return nil, err
 	}
-	ids := []string{"id", r.ID}
+	placeholders := []string{"id", r.ID}
 	for _, p := range r.Parents {
-		ids = append(ids, p.Kind, p.ID)
+		placeholders = append(placeholders, p.Kind, p.ID)
 	}
 	for field, template := range c.ServerFields {
-		o[field], _ = decode(fill(template, ids...)) // The template is JSON, and fill keeps it so.
+		o[field], _ = decode(fillTemplate(template, placeholders...)) // The template is JSON, and fill keeps it so.
 	}
 	if c.StateField != "" {
 		o[c.StateField] = cmp.Or(c.States[r.State], string(r.State))
@@ -49,40 +51,54 @@ func (c *Collection) show(r fakecloud.Resource) (object, error) {
 	return o, nil
 }
 
-// split takes a caller's object apart. It drops what the server sets, because
-// callers often send back what they read.
-func (c *Collection) split(o object) (fields, tags map[string]string, err error) {
+// fieldsAndTags converts a caller's JSON object into the Fields and Tags of a resource. It
+// drops nulls. It also drops the fields that the server sets, because callers often send back
+// what they read.
+func (c *Collection) fieldsAndTags(o object) (fields, tags map[string]string, err error) {
 	fields, tags = map[string]string{}, map[string]string{}
 	for field, value := range o {
-		switch {
-		case value == nil || c.owns(field):
-		case c.TagsField == "" || field != c.TagsField:
+		if value == nil || c.isServerField(field) {
+			continue
+		}
+		if c.TagsField == "" || field != c.TagsField {
 			fields[field] = encode(value)
-		case !readTags(value, tags):
+			continue
+		}
+		if ok := readTags(value, tags); !ok {
 			return nil, nil, rejected("%q must be an object of strings", field)
 		}
 	}
 	return fields, tags, nil
 }
 
+// readTags copies the tags in value to a map. It returns false unless value is an object of
+// strings.
 func readTags(value any, into map[string]string) bool {
-	given, ok := value.(object)
-	for key, tag := range given {
-		if into[key], ok = tag.(string); !ok {
-			break
-		}
+	given, isObject := value.(object)
+	if !isObject {
+		return false
 	}
-	return ok
+	for key, tag := range given {
+		text, isString := tag.(string)
+		if !isString {
+			return false
+		}
+		into[key] = text
+	}
+	return true
 }
 
-// change lays a request's body over a resource, or in its place.
-func (c *Collection) change(r *fakecloud.Resource, body object, replace bool) error {
-	old, err := c.stored(*r)
+// applyUpdate changes r as an update's body asks. The body replaces the resource's fields and
+// tags if replace is set, and is otherwise a JSON merge patch.
+func (c *Collection) applyUpdate(r *fakecloud.Resource, body object, replace bool) error {
+	old, err := c.callerFields(*r)
 	if err != nil {
 		return err
 	}
 	name, named := body[c.nameField()].(string)
-	if named && name != r.Name && name != old[c.nameField()] && (c.UniqueNames || c.idField() == c.nameField()) {
+	renames := named && name != r.Name && name != old[c.nameField()]
+	nameIsUnique := c.UniqueNames || c.idField() == c.nameField()
+	if renames && nameIsUnique {
 		return unsupported("a request renames %s %s, and a unique name cannot change in this cloud", r.Kind, r.ID)
 	}
 	if !replace {
@@ -91,6 +107,6 @@ func (c *Collection) change(r *fakecloud.Resource, body object, replace bool) er
 			return err
 		}
 	}
-	r.Fields, r.Tags, err = c.split(body)
+	r.Fields, r.Tags, err = c.fieldsAndTags(body)
 	return err
 }

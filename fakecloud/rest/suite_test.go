@@ -28,6 +28,8 @@ type server struct {
 	url string
 }
 
+// serve starts a live cloud behind an API, on a loopback port. changes edit the scenario
+// first.
 func serve(api rest.API, changes ...func(*scenarios.Spec)) server {
 	GinkgoHelper()
 	spec := scenarios.New("rest")
@@ -43,6 +45,7 @@ func serve(api rest.API, changes ...func(*scenarios.Spec)) server {
 	return server{Cloud: cloud, url: listener.URL}
 }
 
+// An answer is the status and the body of a response.
 type answer struct {
 	Status int
 	Body   string

@@ -17,6 +17,7 @@ func (a API) Validate() error {
 	return err
 }
 
+// compile checks the description and returns the parsed routes of all its collections.
 func (a API) compile() ([]route, error) {
 	if err := errors.Join(a.checkFields(), a.checkErrors()); err != nil {
 		return nil, fmt.Errorf("rest.API: %w", err)
@@ -58,12 +59,14 @@ func (a API) checkFields() error {
 	return nil
 }
 
+// checkErrors checks the statuses and bodies that the description gives to error responses.
 func (a API) checkErrors() error {
 	if a.ErrorBody != "" && !json.Valid([]byte(a.ErrorBody)) {
 		return fmt.Errorf("ErrorBody is not JSON: %s", a.ErrorBody)
 	}
 	for _, code := range slices.Sorted(maps.Keys(a.Errors)) {
-		reply, usual := a.Errors[code], defaultStatus(code)
+		reply := a.Errors[code]
+		usual := defaultStatus(code)
 		switch {
 		case usual == 0:
 			return fmt.Errorf("no reply has the code %q in Errors", code)
@@ -84,7 +87,7 @@ func (c *Collection) checkFields() error {
 		return errors.New("a StateField is needed to show its States")
 	case c.List == "" && (c.TagParam != "" || len(c.Filters) > 0):
 		return errors.New("TagParam and Filters need a List route")
-	case c.DriftField != "" && (c.owns(c.DriftField) || c.DriftField == c.TagsField):
+	case c.DriftField != "" && (c.isServerField(c.DriftField) || c.DriftField == c.TagsField):
 		return fmt.Errorf("the DriftField %q must be a plain field that callers set", c.DriftField)
 	}
 	for _, state := range slices.Sorted(maps.Keys(c.States)) {
@@ -100,7 +103,9 @@ func (c *Collection) checkFields() error {
 	return nil
 }
 
-// checkParents refuses a route that could never find what Create makes.
+// checkParents refuses a route that names a parent which Create does not, because it could
+// never find a resource that Create made. routes are one collection's, with Create first if
+// there is one.
 func checkParents(routes []route) error {
 	if routes[0].operation != opCreate {
 		return nil
@@ -116,6 +121,8 @@ func checkParents(routes []route) error {
 	return nil
 }
 
+// checkClashes refuses two routes that match the same requests, except for a Create and an
+// Update that share a route on purpose.
 func checkClashes(routes []route) error {
 	for i, r := range routes {
 		for _, later := range routes[i+1:] {
