@@ -6,13 +6,18 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// The first four are Crossplane's, so that its tools and habits carry over.
+// The crossplane.io annotations are the ones that Crossplane uses, so that its tools and
+// procedures work on these objects too.
 const (
+	// annotationExternalName holds the ID of the external resource.
 	annotationExternalName = "crossplane.io/external-name"
-	annotationPending      = "crossplane.io/external-create-pending"
-	annotationSucceeded    = "crossplane.io/external-create-succeeded"
-	annotationFailed       = "crossplane.io/external-create-failed"
-	annotationAttempt      = "soaksim.io/create-attempt"
+	// annotationPending holds the time at which the latest create was about to be sent. The
+	// next two hold the times at which a create last succeeded and last failed.
+	annotationPending   = "crossplane.io/external-create-pending"
+	annotationSucceeded = "crossplane.io/external-create-succeeded"
+	annotationFailed    = "crossplane.io/external-create-failed"
+	// annotationAttempt holds the record of the latest create, as JSON.
+	annotationAttempt = "soaksim.io/create-attempt"
 
 	finalizer = "soaksim.io/managed-resource"
 )
@@ -29,22 +34,27 @@ func annotate(o metav1.Object, key, value string) {
 	o.SetAnnotations(all)
 }
 
-// stamp returns the time in an annotation, or the zero time.
-func stamp(o metav1.Object, key string) time.Time {
+// annotationTime returns the time in an annotation, or the zero time if it is absent or
+// malformed.
+func annotationTime(o metav1.Object, key string) time.Time {
 	t, _ := time.Parse(time.RFC3339, o.GetAnnotations()[key])
 	return t
 }
 
-func setStamp(o metav1.Object, key string, t time.Time) {
+func setAnnotationTime(o metav1.Object, key string, t time.Time) {
 	annotate(o, key, t.UTC().Format(time.RFC3339))
 }
 
-func lastOutcome(o metav1.Object) time.Time {
-	return later(stamp(o, annotationSucceeded), stamp(o, annotationFailed))
+// lastOutcomeTime returns when a create last succeeded or failed.
+func lastOutcomeTime(o metav1.Object) time.Time {
+	return later(annotationTime(o, annotationSucceeded), annotationTime(o, annotationFailed))
 }
 
-// pendingIsNewest is Crossplane's test for a create with no known outcome.
-func pendingIsNewest(o metav1.Object) bool { return stamp(o, annotationPending).After(lastOutcome(o)) }
+// pendingIsNewest reports whether a create was announced after the last recorded outcome. This
+// is how Crossplane detects a create whose outcome is unknown.
+func pendingIsNewest(o metav1.Object) bool {
+	return annotationTime(o, annotationPending).After(lastOutcomeTime(o))
+}
 
 func later(a, b time.Time) time.Time {
 	if a.After(b) {

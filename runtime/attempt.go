@@ -10,42 +10,57 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// An attempt is the record, kept on the object, of its latest create. It says
-// outright whether the create is complete, which stamps from several clocks
-// cannot. Without recovery there is none.
+// An attempt is the record of an object's latest create, kept in an annotation on the object.
+// It states whether the create is complete, which timestamps from several clocks cannot do
+// reliably. With RecoverNone it is never stored.
 type attempt struct {
-	// Object keeps a copied manifest from claiming the original's resources.
+	// Object is the object's namespace and name. It keeps a copied manifest from claiming the
+	// original's resources.
 	Object string `json:"object"`
-	// Owner is the object's first UID, and so survives a restore.
-	Owner  string `json:"owner"`
-	Number int    `json:"number"`
+	// Owner is the object's first UID. It stays the same when a restore from a backup gives
+	// the object a new UID.
+	Owner string `json:"owner"`
+	// Number counts the object's attempts, from 1. With Owner it makes the idempotency token
+	// or the tag.
+	Number int `json:"number"`
 	// Sends counts the create calls announced so far, under all numbers.
 	Sends int          `json:"sends"`
 	Began time.Time    `json:"began,omitzero"`
 	State attemptState `json:"state"`
-	ID    string       `json:"id,omitempty"`
+	// ID is a copy of the resource's external name.
+	ID string `json:"id,omitempty"`
 	// Seen is set once a read has shown the resource.
 	Seen bool `json:"seen,omitempty"`
 	// Adopted is set when ID came from a person, and not from this attempt.
 	Adopted bool `json:"adopted,omitempty"`
 }
 
+// An attemptState says what is known of an attempt's outcome. It is empty if there has been no
+// attempt.
 type attemptState string
 
 const (
-	// open means that a create may have been sent, with no known outcome.
-	open      attemptState = "open"
-	succeeded attemptState = "succeeded"
-	// rejected means that the only create sent had no effect, so the token is still fresh.
-	rejected attemptState = "rejected"
-	// spent means that nothing is left of the attempt, and that the next takes a new number.
-	spent attemptState = "spent"
-	// abandoned means that a person must decide.
-	abandoned attemptState = "halted"
+	// attemptOpen means that a create may have been sent, and its outcome is unknown.
+	attemptOpen attemptState = "open"
+	// attemptSucceeded means that the resource's ID is known.
+	attemptSucceeded attemptState = "succeeded"
+	// attemptRejected means that the only create sent had no effect, so its token can be used
+	// again.
+	attemptRejected attemptState = "rejected"
+	// attemptSpent means that the attempt has no resource and can make none, so the next
+	// attempt takes a new number.
+	attemptSpent attemptState = "spent"
+	// attemptHalted means that the runtime has given up, and a person must find out whether
+	// the resource exists.
+	attemptHalted attemptState = "halted"
 )
 
+// token returns the idempotency token under which the attempt's create is sent.
 func (a attempt) token() string { return a.Owner + "-" + strconv.Itoa(a.Number) }
 
+// readAttempt returns the attempt that is recorded on an object, or an empty attempt if it has
+// none of its own. It takes account of what a person has done since: clearing a halt, or
+// setting another external name.
 func (r *reconciler[T]) readAttempt(mg T) (attempt, error) {
 	fresh := attempt{Object: client.ObjectKeyFromObject(mg).String(), Owner: string(mg.GetUID())}
 	text := mg.GetAnnotations()[annotationAttempt]
@@ -59,17 +74,24 @@ func (r *reconciler[T]) readAttempt(mg T) (attempt, error) {
 	if a.Object != fresh.Object {
 		return fresh, nil
 	}
-	if (a.State == open || a.State == abandoned) && mg.GetAnnotations()[annotationPending] == "" {
+	unresolved := a.State == attemptOpen || a.State == attemptHalted
+	if unresolved && mg.GetAnnotations()[annotationPending] == "" {
 		// A person has cleared the halt, as they would in Crossplane.
-		a.State, a.ID = spent, ""
+		a.State = attemptSpent
+		a.ID = ""
 	}
-	if name := ExternalName(mg); a.State == succeeded && name != "" && name != a.ID {
-		a.ID, a.Seen, a.Adopted = name, false, true
+	if name := ExternalName(mg); a.State == attemptSucceeded && name != "" && name != a.ID {
+		// A person has pointed the object at another resource.
+		a.ID = name
+		a.Seen = false
+		a.Adopted = true
 	}
 	return a, nil
 }
 
-func (r *reconciler[T]) writeAttempt(mg T, a attempt) {
+// setAttempt puts the attempt in the object's annotations. The caller must still save the
+// object.
+func (r *reconciler[T]) setAttempt(mg T, a attempt) {
 	if r.recovery == RecoverNone {
 		return
 	}
@@ -77,19 +99,22 @@ func (r *reconciler[T]) writeAttempt(mg T, a attempt) {
 	annotate(mg, annotationAttempt, string(text))
 }
 
-// noteSighting stores that the resource has been seen, after which a miss is not lag.
-func (p *pass[T]) noteSighting(ctx context.Context) error {
-	p.memo.stopWaiting()
-	p.memo.unseen = 0
-	a := &p.attempt
-	if p.recovery == RecoverNone || (a.State == succeeded && a.Seen) {
+// recordSeen stores that a read has shown the resource. From then on, a read that misses it
+// cannot be explained by the lag after a create.
+func (rc *reconciliation[T]) recordSeen(ctx context.Context) error {
+	rc.memory.stopWaiting()
+	rc.memory.unseenCreates = 0
+	a := &rc.attempt
+	if rc.recovery == RecoverNone || (a.State == attemptSucceeded && a.Seen) {
 		return nil
 	}
-	if a.State == open {
-		p.stampOutcome(p.mg, annotationSucceeded)
+	if a.State == attemptOpen {
+		rc.stampOutcome(rc.mg, annotationSucceeded)
 	}
-	a.Adopted = a.Adopted || a.State != succeeded
-	a.State, a.ID, a.Seen = succeeded, ExternalName(p.mg), true
-	p.writeAttempt(p.mg, *a)
-	return p.save(ctx, "store that the resource was seen")
+	a.Adopted = a.Adopted || a.State != attemptSucceeded
+	a.State = attemptSucceeded
+	a.ID = ExternalName(rc.mg)
+	a.Seen = true
+	rc.setAttempt(rc.mg, *a)
+	return rc.save(ctx, "store that the resource was seen")
 }

@@ -12,120 +12,137 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// An outcome is worth more than a prompt exit, but must be stored within a Pod's termination grace.
+// outcomeTimeout bounds the time spent storing a create's outcome. That write goes on when the
+// process is asked to stop, because losing it matters more than a prompt exit. It must still
+// end within a Pod's termination grace period.
 const outcomeTimeout = 20 * time.Second
 
-// outcomeRetries spans about 13 seconds.
+// outcomeRetries is the backoff between tries to store a create's outcome. It spans about 13
+// seconds.
 var outcomeRetries = wait.Backoff{Steps: 9, Duration: 50 * time.Millisecond, Factor: 2}
 
-func (p *pass[T]) create(ctx context.Context) error {
-	if p.memo.mustBackOff() {
+// create announces a create on the object, sends it, and stores its outcome if that is known.
+func (rc *reconciliation[T]) create(ctx context.Context) error {
+	if rc.memory.takeBackOff() {
 		return nil
 	}
-	if err := p.announce(ctx); err != nil {
+	if err := rc.announceCreate(ctx); err != nil {
 		return err
 	}
-	name, err := p.mode.send(ctx)
+	name, err := rc.strategy.sendCreate(ctx)
 	if err == nil {
-		return p.succeed(ctx, name)
+		return rc.recordSuccess(ctx, name)
 	}
 	err = fmt.Errorf("cannot create: %w", err)
 	switch {
-	case !p.pendingAnnotation:
+	case !rc.pendingAnnotation:
 		return err
-	case p.recovery == RecoverNone || isDefinite(err):
-		return errors.Join(err, p.fail(ctx, rejected))
+	case rc.recovery == RecoverNone || isDefinite(err):
+		return errors.Join(err, rc.recordFailure(ctx, attemptRejected))
 	}
-	// The attempt stays open, for the next pass to resolve.
+	// The attempt stays open, for the next reconcile to resolve.
 	return err
 }
 
-// announce stores that a create is about to be sent. The write is never retried:
-// a conflict is what stops a stale copy, or a second replica, from creating too.
-func (p *pass[T]) announce(ctx context.Context) error {
-	if !p.pendingAnnotation {
+// announceCreate stores on the object that a create is about to be sent. The write is never
+// retried, because its conflict is what stops a reconcile of a stale copy, or a second
+// replica, from creating too.
+func (rc *reconciliation[T]) announceCreate(ctx context.Context) error {
+	if !rc.pendingAnnotation {
 		return nil
 	}
-	a := &p.attempt
-	if a.State != rejected || p.recovery != RecoverByToken {
+	a := &rc.attempt
+	reuseToken := a.State == attemptRejected && rc.recovery == RecoverByToken
+	if !reuseToken {
 		a.Number++
 	}
-	*a = attempt{Object: a.Object, Owner: a.Owner, Number: a.Number, Sends: a.Sends + 1, Began: p.clock.Now().UTC(), State: open}
-	p.writeAttempt(p.mg, *a)
-	p.stampPending()
-	return p.save(ctx, "announce the create")
+	*a = attempt{Object: a.Object, Owner: a.Owner, Number: a.Number, Sends: a.Sends + 1, Began: rc.clock.Now().UTC(), State: attemptOpen}
+	rc.setAttempt(rc.mg, *a)
+	rc.stampPending()
+	return rc.save(ctx, "announce the create")
 }
 
-// stampPending, like stampOutcome, keeps the stamps in their true order in the
-// recovery modes, whatever the clocks say.
-func (p *pass[T]) stampPending() {
-	now := p.clock.Now()
-	if p.recovery != RecoverNone {
-		now = later(now, lastOutcome(p.mg).Add(time.Second))
+// stampPending sets the create-pending annotation to the current time. In the recovery modes
+// it moves that time past the last outcome's if need be, so that the annotations keep their
+// true order even if clocks disagree. They have a resolution of one second.
+func (rc *reconciliation[T]) stampPending() {
+	now := rc.clock.Now()
+	if rc.recovery != RecoverNone {
+		now = later(now, lastOutcomeTime(rc.mg).Add(time.Second))
 	}
-	setStamp(p.mg, annotationPending, now)
+	setAnnotationTime(rc.mg, annotationPending, now)
 }
 
-func (p *pass[T]) stampOutcome(mg T, key string) {
-	now := p.clock.Now()
-	if p.recovery != RecoverNone {
-		now = later(now, stamp(mg, annotationPending))
+// stampOutcome sets the create-succeeded or create-failed annotation, given as key, to the
+// current time. In the recovery modes that time is never before the create-pending
+// annotation's, even if clocks disagree.
+func (rc *reconciliation[T]) stampOutcome(mg T, key string) {
+	now := rc.clock.Now()
+	if rc.recovery != RecoverNone {
+		now = later(now, annotationTime(mg, annotationPending))
 	}
-	setStamp(mg, key, now)
+	setAnnotationTime(mg, key, now)
 }
 
-// succeed stores the attempt's resource, unless another replica has already closed the attempt.
-func (p *pass[T]) succeed(ctx context.Context, name string) error {
-	p.memo.deleted = ""
-	p.memo.unseen++
-	return p.storeOutcome(ctx, func(mg T, stored attempt) {
-		if p.recovery != RecoverNone && (stored.Number != p.attempt.Number || (stored.State == succeeded && stored.ID != p.attempt.ID)) {
+// recordSuccess stores that the attempt made the resource with this external name, unless
+// another replica has already closed the attempt.
+func (rc *reconciliation[T]) recordSuccess(ctx context.Context, name string) error {
+	rc.memory.deletedName = ""
+	rc.memory.unseenCreates++
+	return rc.storeOutcome(ctx, func(mg T, stored attempt) {
+		superseded := stored.Number != rc.attempt.Number
+		closedByOther := stored.State == attemptSucceeded && stored.ID != rc.attempt.ID
+		if rc.recovery != RecoverNone && (superseded || closedByOther) {
 			return
 		}
-		stored.State, stored.ID, stored.Seen = succeeded, name, false
-		p.writeAttempt(mg, stored)
+		stored.State = attemptSucceeded
+		stored.ID = name
+		stored.Seen = false
+		rc.setAttempt(mg, stored)
 		annotate(mg, annotationExternalName, name)
-		p.stampOutcome(mg, annotationSucceeded)
+		rc.stampOutcome(mg, annotationSucceeded)
 	})
 }
 
-// fail stores that the attempt has no resource, unless another create has been announced since.
-func (p *pass[T]) fail(ctx context.Context, how attemptState) error {
-	return p.storeOutcome(ctx, func(mg T, stored attempt) {
-		if p.recovery != RecoverNone && (stored.State != open || stored.Sends != p.attempt.Sends) {
+// recordFailure stores that the attempt made no resource, and puts it in the given state. It
+// changes nothing if another create has been announced since.
+func (rc *reconciliation[T]) recordFailure(ctx context.Context, newState attemptState) error {
+	return rc.storeOutcome(ctx, func(mg T, stored attempt) {
+		superseded := stored.State != attemptOpen || stored.Sends != rc.attempt.Sends
+		if rc.recovery != RecoverNone && superseded {
 			return
 		}
-		stored.State = how
-		p.writeAttempt(mg, stored)
-		p.stampOutcome(mg, annotationFailed)
+		stored.State = newState
+		rc.setAttempt(mg, stored)
+		rc.stampOutcome(mg, annotationFailed)
 	})
 }
 
 // storeOutcome applies a change to the object and writes it. After any failure it
 // reads the object afresh and applies the change again.
-func (p *pass[T]) storeOutcome(ctx context.Context, change func(mg T, stored attempt)) error {
+func (rc *reconciliation[T]) storeOutcome(ctx context.Context, change func(mg T, stored attempt)) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), outcomeTimeout)
 	defer cancel()
 	stale := false
-	worthRetrying := func(err error) bool { return p.retryWrites && ctx.Err() == nil && !apierrors.IsNotFound(err) }
+	worthRetrying := func(err error) bool { return rc.retryWrites && ctx.Err() == nil && !apierrors.IsNotFound(err) }
 	err := retry.OnError(outcomeRetries, worthRetrying, func() error {
 		if stale {
-			if err := p.refresh(ctx); err != nil {
+			if err := rc.refresh(ctx); err != nil {
 				return err
 			}
 		}
 		stale = true
-		stored, err := p.readAttempt(p.mg)
+		stored, err := rc.readAttempt(rc.mg)
 		if err != nil {
 			return err
 		}
 		// A failed write must not leave the change in the copy whose status is reported.
-		changed := p.mg.DeepCopyObject().(T)
+		changed := rc.mg.DeepCopyObject().(T)
 		change(changed, stored)
-		if err := p.kube.Update(ctx, changed); err != nil {
+		if err := rc.kube.Update(ctx, changed); err != nil {
 			return err
 		}
-		p.mg = changed
+		rc.mg = changed
 		return nil
 	})
 	if err != nil {
@@ -134,14 +151,16 @@ func (p *pass[T]) storeOutcome(ctx context.Context, change func(mg T, stored att
 	return nil
 }
 
-func (p *pass[T]) refresh(ctx context.Context) error {
-	fresh := p.newObject()
-	if err := p.live.Get(ctx, client.ObjectKeyFromObject(p.mg), fresh); err != nil {
+// refresh reads the object again from the API server, bypassing the cache. It fails if another
+// object has taken the name.
+func (rc *reconciliation[T]) refresh(ctx context.Context) error {
+	fresh := rc.newObject()
+	if err := rc.apiReader.Get(ctx, client.ObjectKeyFromObject(rc.mg), fresh); err != nil {
 		return err
 	}
-	if fresh.GetUID() != p.mg.GetUID() {
+	if fresh.GetUID() != rc.mg.GetUID() {
 		return errors.New("the object has been replaced")
 	}
-	p.mg = fresh
+	rc.mg = fresh
 	return nil
 }

@@ -7,65 +7,81 @@ import (
 	"time"
 )
 
-// missesNeeded is how many reads in a row must miss a resource that is known to have existed.
+// missesNeeded is how many reads in a row must miss a resource that is known to have existed
+// before the runtime accepts that it is gone.
 const missesNeeded = 5
 
+// errHalted is reported in the Synced condition of an object that waits for a person.
 var errHalted = errors.New("cannot tell whether the external resource exists: look for it, set " +
 	annotationExternalName + " if it does, and remove " + annotationPending)
 
-// halted reports whether the object waits for a person.
-func (p *pass[T]) halted() bool {
+// halted reports whether the runtime must leave the object alone until a person has found out
+// what became of its create.
+func (rc *reconciliation[T]) halted() bool {
 	switch {
-	case p.attempt.State == abandoned:
+	case rc.attempt.State == attemptHalted:
 		return true
-	case p.deterministicName || !p.pendingAnnotation:
+	case rc.deterministicName || !rc.pendingAnnotation:
 		return false
-	case p.attempt.State == "":
-		return pendingIsNewest(p.mg)
+	case rc.attempt.State == "":
+		// No attempt is recorded, so only Crossplane's timestamps can tell.
+		return pendingIsNewest(rc.mg)
 	}
-	return p.attempt.State == open && p.recovery == RecoverByHalting
+	return rc.attempt.State == attemptOpen && rc.recovery == RecoverByHalting
 }
 
-// halt gives the attempt up, and leaves the stamps as Crossplane's tools expect of a halt.
-func (p *pass[T]) halt(ctx context.Context, why string) error {
-	if p.attempt.State != open {
-		p.stampPending()
+// halt gives the attempt up until a person steps in. It leaves create-pending as the newest
+// timestamp, which is how Crossplane's tools recognise a halt. It always returns an error.
+func (rc *reconciliation[T]) halt(ctx context.Context, why string) error {
+	if rc.attempt.State != attemptOpen {
+		rc.stampPending()
 	}
-	p.attempt.State = abandoned
-	p.writeAttempt(p.mg, p.attempt)
-	if err := p.save(ctx, "halt"); err != nil {
+	rc.attempt.State = attemptHalted
+	rc.setAttempt(rc.mg, rc.attempt)
+	if err := rc.save(ctx, "halt"); err != nil {
 		return err
 	}
-	// The error makes one more pass, which finds the halt without calling out.
+	// The error causes one more reconcile, which finds the halt without calling the external API.
 	return fmt.Errorf("halting, because %s", why)
 }
 
-// missedThroughout believes a miss only once reads have kept missing for a
-// while. If the object is being deleted it then deletes all the same, which
-// costs nothing if the reads were right.
-func (p *pass[T]) missedThroughout(ctx context.Context, window time.Duration) (bool, error) {
-	over := p.memo.waited(p.clock, p.attempt, window)
-	if p.memo.misses++; !over || p.memo.misses < missesNeeded {
+// confirmGone counts a read that missed the resource, and reports whether the resource can be
+// taken to be gone: reads have kept missing it for the whole window, and at least missesNeeded
+// times. If the object is being deleted, it then sends a delete anyway, which does no harm if
+// the reads were right.
+func (rc *reconciliation[T]) confirmGone(ctx context.Context, window time.Duration) (bool, error) {
+	waitIsOver := rc.memory.waitElapsed(rc.clock, rc.attempt, window)
+	rc.memory.misses++
+	if !waitIsOver || rc.memory.misses < missesNeeded {
 		return false, nil
 	}
-	if p.deleting() {
-		return true, p.delete(ctx, p.mg)
+	if rc.deleting() {
+		return true, rc.delete(ctx, rc.mg)
 	}
 	return true, nil
 }
 
-// byHalting is the mode for APIs that offer no way to find a lost resource.
-type byHalting[T Managed] struct{ *pass[T] }
+// haltingStrategy is the recovery strategy for APIs that offer no way to find a lost resource.
+// It halts whenever it cannot tell whether the resource exists.
+type haltingStrategy[T Managed] struct{ *reconciliation[T] }
 
-func (m byHalting[T]) send(ctx context.Context) (string, error) { return m.external.Create(ctx, m.mg) }
-
-func (m byHalting[T]) resolve(context.Context) (state, error) { return unchanged, errHalted }
-
-func (m byHalting[T]) gone(ctx context.Context) (bool, error) {
-	if !m.attempt.Seen && !m.deterministicName {
-		return false, m.halt(ctx, m.attempt.ID+" was created but has never been seen")
-	}
-	return m.missedThroughout(ctx, m.gracePeriod)
+func (s haltingStrategy[T]) sendCreate(ctx context.Context) (string, error) {
+	return s.external.Create(ctx, s.mg)
 }
 
-func (m byHalting[T]) sweep(context.Context) (bool, error) { return false, nil }
+// resolveOpenAttempt halts, because there is no way to learn the outcome of the create.
+func (s haltingStrategy[T]) resolveOpenAttempt(context.Context) (phase, error) {
+	return phaseUnknown, errHalted
+}
+
+// isGone reports whether a resource that a read missed is really gone. It halts if no read has
+// ever shown the resource, because reads may still be lagging.
+func (s haltingStrategy[T]) isGone(ctx context.Context) (bool, error) {
+	if !s.attempt.Seen && !s.deterministicName {
+		return false, s.halt(ctx, s.attempt.ID+" was created but has never been seen")
+	}
+	return s.confirmGone(ctx, s.gracePeriod)
+}
+
+// deleteSurplus does nothing, because there is no way to find surplus resources.
+func (s haltingStrategy[T]) deleteSurplus(context.Context) (bool, error) { return false, nil }

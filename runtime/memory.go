@@ -9,59 +9,73 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// A memo is what this process remembers of an object between reconciles. Losing
-// it changes how long the runtime waits, and nothing else.
-type memo struct {
+// An objectMemory is what this process remembers of an object between reconciles. Losing it
+// changes how long the runtime waits, and nothing else.
+type objectMemory struct {
 	uid types.UID
-	// deleted is the external name whose deletion the API has accepted.
-	deleted string
-	// unseen counts the resources made since a read last showed one.
-	unseen int
-	// backedOff is set once a pass has been let go by since the last of them.
+	// deletedName is the external name whose deletion the API has accepted.
+	deletedName string
+	// unseenCreates counts the resources created since a read last showed one.
+	unseenCreates int
+	// backedOff is set once a reconcile has skipped its create since the last of those.
 	backedOff bool
 
-	// A wait is timed here, and not from a stamp, so that no clock's offset can cut it short.
+	// The remaining fields describe the current wait for a resource to appear. It is timed
+	// here, and not from a timestamp on the object, so that an offset between clocks cannot
+	// cut it short. waitingOn is the attempt as it was when the wait began.
 	waitingOn attempt
-	timer     <-chan time.Time
-	over      bool
-	misses    int
+	// timer is nil when there is no wait, and timerFired records that it has fired.
+	timer      <-chan time.Time
+	timerFired bool
+	// misses counts the reads that have missed the resource during the wait.
+	misses int
 }
 
-// waited reports whether d has passed since it was first asked about the attempt as it stands.
-func (m *memo) waited(c clock.Clock, a attempt, d time.Duration) bool {
+// waitElapsed reports whether the wait for an attempt's resource is over, without blocking.
+// The first call starts a wait of length d. The wait starts again if the attempt has been sent
+// again or its ID has changed.
+func (m *objectMemory) waitElapsed(c clock.Clock, a attempt, d time.Duration) bool {
 	if m.timer == nil || m.waitingOn.Sends != a.Sends || m.waitingOn.ID != a.ID {
-		m.waitingOn, m.timer, m.over, m.misses = a, c.After(d), false, 0
+		m.waitingOn = a
+		m.timer = c.After(d)
+		m.timerFired = false
+		m.misses = 0
 	}
 	select {
 	case <-m.timer:
-		m.over = true
+		m.timerFired = true
 	default:
 	}
-	return m.over
+	return m.timerFired
 }
 
-// mustBackOff breaks a loop of creates. Each new external name wakes the
-// controller at once, so without it nothing would slow that loop down.
-func (m *memo) mustBackOff() bool {
-	const loop = 3
-	must := m.unseen >= loop && !m.backedOff
-	m.backedOff = must
-	return must
+// takeBackOff reports whether this reconcile must skip its create, and remembers the answer.
+// After several creates whose resources were never seen, every second call returns true.
+// Each new external name wakes the controller at once, so nothing else would slow such a
+// loop of creates down.
+func (m *objectMemory) takeBackOff() bool {
+	const maxUnseenCreates = 3
+	skip := m.unseenCreates >= maxUnseenCreates && !m.backedOff
+	m.backedOff = skip
+	return skip
 }
 
-func (m *memo) stopWaiting() { m.timer = nil }
+func (m *objectMemory) stopWaiting() { m.timer = nil }
 
-// memos needs no lock on a memo, because one object is never reconciled twice at once.
-type memos struct{ byName sync.Map }
+// objectMemories holds the objectMemory of each object. An objectMemory needs no lock of its
+// own, because one object is never reconciled twice at once.
+type objectMemories struct{ byName sync.Map }
 
-func (ms *memos) of(o client.Object) *memo {
+// of returns what is remembered of o. It starts afresh for a new object that has an earlier
+// one's name.
+func (ms *objectMemories) of(o client.Object) *objectMemory {
 	key := client.ObjectKeyFromObject(o)
-	if known, ok := ms.byName.Load(key); ok && known.(*memo).uid == o.GetUID() {
-		return known.(*memo)
+	if known, ok := ms.byName.Load(key); ok && known.(*objectMemory).uid == o.GetUID() {
+		return known.(*objectMemory)
 	}
-	m := &memo{uid: o.GetUID()}
+	m := &objectMemory{uid: o.GetUID()}
 	ms.byName.Store(key, m)
 	return m
 }
 
-func (ms *memos) forget(key types.NamespacedName) { ms.byName.Delete(key) }
+func (ms *objectMemories) forget(key types.NamespacedName) { ms.byName.Delete(key) }

@@ -14,20 +14,25 @@ type Recovery string
 
 // The recovery modes.
 const (
-	// RecoverNone does as Crossplane does. It halts after a crash in mid-create,
-	// and leaks when a reply is lost or lag outlasts the grace period.
+	// RecoverNone does as Crossplane does. After a crash in mid-create it halts, which means
+	// that it leaves the object alone until a person steps in. It leaks when a reply is lost
+	// or lag outlasts the grace period.
 	RecoverNone Recovery = "none"
-	// RecoverByHalting halts on every doubt, for APIs with neither tokens nor tags.
+	// RecoverByHalting halts, until a person steps in, whenever it cannot tell. It is for APIs
+	// with neither idempotency tokens nor tags.
 	RecoverByHalting Recovery = "halt"
-	// RecoverByToken replays the create under its token. The Client must be a TokenCreator.
+	// RecoverByToken sends the create again under the same idempotency token. The Client must
+	// be a TokenCreator.
 	RecoverByToken Recovery = "token"
-	// RecoverByTag searches before it creates again. The Client must be a TagCreator.
+	// RecoverByTag tags each resource, and searches for the tag before it creates again. The
+	// Client must be a TagCreator.
 	RecoverByTag Recovery = "tag"
 )
 
 // An Option changes a default. Every protection is on by default.
 type Option func(*options)
 
+// options holds the settings. The With functions below describe each of them.
 type options struct {
 	gracePeriod, pollInterval, searchBound, timeout time.Duration
 
@@ -39,6 +44,7 @@ type options struct {
 	controller controller.Options
 }
 
+// newOptions applies options to the defaults, and checks that the result is consistent.
 func newOptions(all []Option) (options, error) {
 	o := options{
 		gracePeriod: 30 * time.Second, pollInterval: time.Minute, searchBound: 5 * time.Minute, timeout: time.Minute,
@@ -60,7 +66,8 @@ func newOptions(all []Option) (options, error) {
 	return o, nil
 }
 
-// WithGracePeriod sets how long after a create a missing resource is put down to lag. The default is 30s.
+// WithGracePeriod sets how long after a create the runtime assumes that a missing resource
+// exists and that reads are lagging. The default is 30s.
 func WithGracePeriod(d time.Duration) Option { return func(o *options) { o.gracePeriod = d } }
 
 // WithPollInterval sets how often a healthy resource is observed. The default is 1m, and 0 means never.
@@ -69,7 +76,8 @@ func WithPollInterval(d time.Duration) Option { return func(o *options) { o.poll
 // WithTimeout bounds the external calls of one reconcile. The default is 1m.
 func WithTimeout(d time.Duration) Option { return func(o *options) { o.timeout = d } }
 
-// WithPendingAnnotation sets whether a create is announced on the object first.
+// WithPendingAnnotation sets whether the runtime stores the create-pending annotation on the
+// object before it sends a create.
 func WithPendingAnnotation(on bool) Option { return func(o *options) { o.pendingAnnotation = on } }
 
 // WithWriteRetries sets whether the write of a create's outcome is retried.
@@ -94,7 +102,7 @@ func WithRecovery(r Recovery) Option { return func(o *options) { o.recovery = r 
 // write to the create's arrival. The default is 5m.
 func WithSearchBound(d time.Duration) Option { return func(o *options) { o.searchBound = d } }
 
-// WithClock sets the clock for stamps and waits.
+// WithClock sets the clock for timestamps and waits.
 func WithClock(c clock.Clock) Option { return func(o *options) { o.clock = c } }
 
 // WithControllerOptions sets the options, such as workers and backoff, of the controller that

@@ -1,7 +1,7 @@
-// Package runtime is a generic reconciler for managed resources: Kubernetes
-// objects that each stand for a resource in an eventually consistent API. A
-// provider supplies the calls, and the runtime supplies the care that keeps them
-// from leaking. It runs on a real cluster, and imports nothing of the simulator.
+// Package runtime is a generic reconciler for managed resources: Kubernetes objects that each
+// stand for a resource in an eventually consistent API. A provider supplies the calls to that
+// API, and the runtime orders and records them so that resources do not leak. It runs on a
+// real cluster, and imports nothing of the simulator.
 //
 // docs/runtime.md describes the protections and the recovery modes.
 package runtime
@@ -28,14 +28,17 @@ type Connector[T Managed] func(ctx context.Context, mg T) (Client[T], error)
 
 // A Client manages the resource that ExternalName(mg) identifies.
 type Client[T Managed] interface {
-	// Observe reads the resource. With no external name there is none yet.
+	// Observe reads the resource. If the object has no external name, the resource does not
+	// exist yet.
 	Observe(ctx context.Context, mg T) (Observation, error)
 	// Create makes the resource and returns its external name. An error that
 	// proves that nothing was made should be wrapped by Definite.
 	Create(ctx context.Context, mg T) (externalName string, err error)
+	// Update makes the resource match the object's spec.
 	Update(ctx context.Context, mg T) error
 	// Delete returns ErrNotFound, rather than nil, if the API knows no such resource.
 	Delete(ctx context.Context, mg T) error
+	// Disconnect releases the client at the end of the reconcile.
 	Disconnect(ctx context.Context) error
 }
 
@@ -44,7 +47,8 @@ type Observation struct {
 	Exists bool
 	// Pending says that it is too early to act: the resource is not ready, or, if
 	// it does not exist, may be about to. The runtime looks again soon.
-	Pending  bool
+	Pending bool
+	// UpToDate says that the resource matches the object's spec, so it needs no Update.
 	UpToDate bool
 }
 
@@ -79,6 +83,7 @@ type Tagged struct {
 
 // The errors that a Client can wrap to tell the runtime more.
 var (
+	// ErrNotFound says that the resource to delete does not exist.
 	ErrNotFound = errors.New("the external resource was not found")
 	// ErrTokenSpent proves that the token's resource is gone and that the token will make no other.
 	ErrTokenSpent = errors.New("the token's resource is gone")
@@ -95,6 +100,7 @@ func Definite(err error) error {
 	return definiteError{err}
 }
 
+// A definiteError is an error that Definite has marked.
 type definiteError struct{ error }
 
 func (e definiteError) Unwrap() error { return e.error }

@@ -11,222 +11,216 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
+// A reconciler keeps the external resources of one kind of object in line with those objects.
 type reconciler[T Managed] struct {
 	options
 	kube client.Client
-	// live reads past the cache.
-	live    client.Reader
-	empty   T
-	connect Connector[T]
-	memos   memos
+	// apiReader reads from the API server, bypassing the cache that kube reads from.
+	apiReader client.Reader
+	// empty is the object that newObject copies.
+	empty    T
+	connect  Connector[T]
+	memories objectMemories
 }
 
-// A pass is one reconcile of one object.
-type pass[T Managed] struct {
+// A reconciliation holds the state of one reconcile of one object.
+type reconciliation[T Managed] struct {
 	*reconciler[T]
-	mg       T
+	// mg is the managed object.
+	mg T
+	// attempt is the record of the object's latest create.
 	attempt  attempt
 	external Client[T]
-	mode     mode
-	memo     *memo
+	strategy recoveryStrategy
+	memory   *objectMemory
 }
 
-// A mode is how a pass creates, and what it does about doubt.
-type mode interface {
-	// send makes the create call for the attempt.
-	send(ctx context.Context) (externalName string, err error)
-	// resolve finds out what became of an open attempt.
-	resolve(ctx context.Context) (state, error)
-	// gone decides whether to believe, past the grace period, that the resource
-	// of a succeeded attempt is missing. It may return errHalted.
-	gone(ctx context.Context) (bool, error)
-	// sweep deletes what the object made and does not want, and reports whether it found any.
-	sweep(ctx context.Context) (bool, error)
-}
-
+// Reconcile implements reconcile.Reconciler.
 func (r *reconciler[T]) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
-	p := &pass[T]{reconciler: r, mg: r.newObject()}
-	if err := r.kube.Get(ctx, req.NamespacedName, p.mg); err != nil {
-		r.memos.forget(req.NamespacedName)
+	rc := &reconciliation[T]{reconciler: r, mg: r.newObject()}
+	if err := r.kube.Get(ctx, req.NamespacedName, rc.mg); err != nil {
+		r.memories.forget(req.NamespacedName)
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
-	if p.deleting() && !controllerutil.ContainsFinalizer(p.mg, finalizer) {
+	if rc.deleting() && !controllerutil.ContainsFinalizer(rc.mg, finalizer) {
 		return reconcile.Result{}, nil
 	}
-	p.memo = r.memos.of(p.mg)
-	reached, err := p.run(ctx)
-	return p.report(ctx, reached, err)
+	rc.memory = r.memories.of(rc.mg)
+	reached, err := rc.run(ctx)
+	return rc.updateStatus(ctx, reached, err)
 }
 
 func (r *reconciler[T]) newObject() T { return r.empty.DeepCopyObject().(T) }
 
-func (p *pass[T]) deleting() bool { return p.mg.GetDeletionTimestamp() != nil }
+func (rc *reconciliation[T]) deleting() bool { return rc.mg.GetDeletionTimestamp() != nil }
 
-func (p *pass[T]) run(ctx context.Context) (state, error) {
+// run connects to the external API, and then either resolves an unfinished create or
+// converges. It returns the phase that the object has reached.
+func (rc *reconciliation[T]) run(ctx context.Context) (phase, error) {
 	var err error
-	if p.attempt, err = p.readAttempt(p.mg); err != nil {
-		return unchanged, err
+	rc.attempt, err = rc.readAttempt(rc.mg)
+	if err != nil {
+		return phaseUnknown, err
 	}
-	if p.halted() {
-		return unchanged, errHalted
+	if rc.halted() {
+		return phaseUnknown, errHalted
 	}
-	if err := p.initName(ctx); err != nil {
-		return unchanged, err
+	if err := rc.initExternalName(ctx); err != nil {
+		return phaseUnknown, err
 	}
 
-	calls, cancel := context.WithTimeout(ctx, p.timeout)
+	callCtx, cancel := context.WithTimeout(ctx, rc.timeout)
 	defer cancel()
-	if p.external, err = p.connect(calls, p.mg); err != nil {
-		return unchanged, fmt.Errorf("cannot connect: %w", err)
+	rc.external, err = rc.connect(callCtx, rc.mg)
+	if err != nil {
+		return phaseUnknown, fmt.Errorf("cannot connect: %w", err)
 	}
-	defer p.hangUp(ctx)
-	if p.mode, err = p.chooseMode(); err != nil {
-		return unchanged, err
+	defer rc.disconnectClient(ctx)
+	rc.strategy, err = rc.chooseStrategy()
+	if err != nil {
+		return phaseUnknown, err
 	}
-	if p.attempt.State == open && p.recovery != RecoverByHalting {
-		return p.mode.resolve(calls)
+	if rc.attempt.State == attemptOpen && rc.recovery != RecoverByHalting {
+		return rc.strategy.resolveOpenAttempt(callCtx)
 	}
-	return p.converge(calls)
+	return rc.converge(callCtx)
 }
 
-func (p *pass[T]) hangUp(ctx context.Context) {
-	if !p.disconnect {
+// disconnectClient releases the external client, even if ctx has ended. A failure is only
+// logged.
+func (rc *reconciliation[T]) disconnectClient(ctx context.Context) {
+	if !rc.disconnect {
 		return
 	}
-	if err := p.external.Disconnect(context.WithoutCancel(ctx)); err != nil {
+	if err := rc.external.Disconnect(context.WithoutCancel(ctx)); err != nil {
 		log.FromContext(ctx).Error(err, "Cannot disconnect")
 	}
 }
 
-// converge observes the resource and takes one step toward the object's wish.
-func (p *pass[T]) converge(ctx context.Context) (state, error) {
+// converge observes the resource and takes one step toward the object's desired state.
+func (rc *reconciliation[T]) converge(ctx context.Context) (phase, error) {
 	// A read that began within the grace period proves nothing, however late it ends.
-	inGrace := p.clock.Since(stamp(p.mg, annotationSucceeded)) < p.gracePeriod
-	seen, err := p.external.Observe(ctx, p.mg)
+	inGrace := rc.clock.Since(annotationTime(rc.mg, annotationSucceeded)) < rc.gracePeriod
+	observed, err := rc.external.Observe(ctx, rc.mg)
 	switch {
 	case err != nil:
-		return unchanged, fmt.Errorf("cannot observe: %w", err)
-	case seen.Exists:
-		return p.present(ctx, seen)
-	case seen.Pending || inGrace:
-		return creating, nil
+		return phaseUnknown, fmt.Errorf("cannot observe: %w", err)
+	case observed.Exists:
+		return rc.handleExisting(ctx, observed)
+	case observed.Pending || inGrace:
+		return phaseCreating, nil
 	}
-	return p.absent(ctx)
+	return rc.handleMissing(ctx)
 }
 
-func (p *pass[T]) present(ctx context.Context, seen Observation) (state, error) {
-	if err := p.noteSighting(ctx); err != nil {
-		return unchanged, err
+// handleExisting deletes or updates a resource that a read has shown, as the object requires.
+func (rc *reconciliation[T]) handleExisting(ctx context.Context, observed Observation) (phase, error) {
+	if err := rc.recordSeen(ctx); err != nil {
+		return phaseUnknown, err
 	}
-	if p.deleting() {
-		return deleting, p.delete(ctx, p.mg)
+	if rc.deleting() {
+		return phaseDeleting, rc.delete(ctx, rc.mg)
 	}
-	if err := p.addFinalizer(ctx); err != nil {
-		return unchanged, err
+	if err := rc.addFinalizer(ctx); err != nil {
+		return phaseUnknown, err
 	}
-	if seen.Pending {
-		return creating, nil
+	if observed.Pending {
+		return phaseCreating, nil
 	}
-	if !seen.UpToDate {
-		if err := p.external.Update(ctx, p.mg); err != nil {
-			return available, fmt.Errorf("cannot update: %w", err)
+	if !observed.UpToDate {
+		if err := rc.external.Update(ctx, rc.mg); err != nil {
+			return phaseAvailable, fmt.Errorf("cannot update: %w", err)
 		}
 	}
-	_, err := p.mode.sweep(ctx)
-	return available, err
+	_, err := rc.strategy.deleteSurplus(ctx)
+	return phaseAvailable, err
 }
 
-func (p *pass[T]) absent(ctx context.Context) (state, error) {
-	if gone, err := p.believeMiss(ctx); err != nil || !gone {
-		return missing, err
+// handleMissing acts on a read that missed the resource. Once the resource is known not to
+// exist, it creates it, or finalizes the object if that is being deleted.
+func (rc *reconciliation[T]) handleMissing(ctx context.Context) (phase, error) {
+	if gone, err := rc.isReallyMissing(ctx); err != nil || !gone {
+		return phaseUnavailable, err
 	}
-	if p.deleting() {
-		return p.finalize(ctx)
+	if rc.deleting() {
+		return rc.finalize(ctx)
 	}
-	if err := p.addFinalizer(ctx); err != nil {
-		return missing, err
+	if err := rc.addFinalizer(ctx); err != nil {
+		return phaseUnavailable, err
 	}
-	return creating, p.create(ctx)
+	return phaseCreating, rc.create(ctx)
 }
 
-// believeMiss decides whether a resource that a read missed is really not there.
-func (p *pass[T]) believeMiss(ctx context.Context) (bool, error) {
+// isReallyMissing decides whether a resource that a read missed is really not there.
+func (rc *reconciliation[T]) isReallyMissing(ctx context.Context) (bool, error) {
 	switch {
-	case p.attempt.State == open && p.deleting():
-		// Only the opt-out from halting gets here, with a create that may have landed.
-		return p.missedThroughout(ctx, p.gracePeriod)
-	case p.attempt.State != succeeded || p.memo.deleted == ExternalName(p.mg):
+	case rc.attempt.State == attemptOpen && rc.deleting():
+		// A create may have taken effect. This case is reached only with
+		// WithDeterministicName, because the object would otherwise have halted.
+		return rc.confirmGone(ctx, rc.gracePeriod)
+	case rc.attempt.State != attemptSucceeded || rc.memory.deletedName == ExternalName(rc.mg):
 		return true, nil
-	case p.attempt.Adopted:
-		return p.missedThroughout(ctx, p.gracePeriod)
+	case rc.attempt.Adopted:
+		return rc.confirmGone(ctx, rc.gracePeriod)
 	}
-	return p.mode.gone(ctx)
+	return rc.strategy.isGone(ctx)
 }
 
-// delete deletes the resource that mg names. That is the object's own, or a surplus.
-func (p *pass[T]) delete(ctx context.Context, mg T) error {
-	switch err := p.external.Delete(ctx, mg); {
+// delete deletes the resource whose external name is on mg. That is the object's own resource,
+// or a surplus one if mg is a copy with another name.
+func (rc *reconciliation[T]) delete(ctx context.Context, mg T) error {
+	err := rc.external.Delete(ctx, mg)
+	switch {
 	case errors.Is(err, ErrNotFound):
+		// This may be lag, so it is not remembered as a deletion.
 	case err != nil:
 		return fmt.Errorf("cannot delete: %w", err)
-	case ExternalName(mg) == ExternalName(p.mg):
-		p.memo.deleted = ExternalName(mg)
+	case ExternalName(mg) == ExternalName(rc.mg):
+		rc.memory.deletedName = ExternalName(mg)
 	}
 	return nil
 }
 
-func (p *pass[T]) finalize(ctx context.Context) (state, error) {
-	if found, err := p.mode.sweep(ctx); err != nil || found {
-		return deleting, err
+// finalize removes the finalizer of an object whose resource is gone, once no surplus resource
+// is left either.
+func (rc *reconciliation[T]) finalize(ctx context.Context) (phase, error) {
+	if found, err := rc.strategy.deleteSurplus(ctx); err != nil || found {
+		return phaseDeleting, err
 	}
-	controllerutil.RemoveFinalizer(p.mg, finalizer)
-	if err := p.kube.Update(ctx, p.mg); client.IgnoreNotFound(err) != nil {
-		return deleting, fmt.Errorf("cannot remove the finalizer: %w", err)
+	controllerutil.RemoveFinalizer(rc.mg, finalizer)
+	if err := rc.kube.Update(ctx, rc.mg); client.IgnoreNotFound(err) != nil {
+		return phaseDeleting, fmt.Errorf("cannot remove the finalizer: %w", err)
 	}
-	return finalized, nil
+	return phaseFinalized, nil
 }
 
-func (p *pass[T]) addFinalizer(ctx context.Context) error {
-	if !controllerutil.AddFinalizer(p.mg, finalizer) {
+func (rc *reconciliation[T]) addFinalizer(ctx context.Context) error {
+	if !controllerutil.AddFinalizer(rc.mg, finalizer) {
 		return nil
 	}
-	return p.save(ctx, "add the finalizer")
+	return rc.save(ctx, "add the finalizer")
 }
 
-// initName fills in an external name that is the object's own, or that another writer has blanked.
-func (p *pass[T]) initName(ctx context.Context) error {
-	name := p.attempt.ID
-	if name == "" && p.nameAsExternalName {
-		name = p.mg.GetName()
+// initExternalName sets the external name if the object has none. It restores the attempt's
+// ID, which another writer must have blanked, or else uses the object's own name if the
+// options ask for that.
+func (rc *reconciliation[T]) initExternalName(ctx context.Context) error {
+	name := rc.attempt.ID
+	if name == "" && rc.nameAsExternalName {
+		name = rc.mg.GetName()
 	}
-	if name == "" || ExternalName(p.mg) != "" {
+	if name == "" || ExternalName(rc.mg) != "" {
 		return nil
 	}
-	annotate(p.mg, annotationExternalName, name)
-	return p.save(ctx, "store the external name")
+	annotate(rc.mg, annotationExternalName, name)
+	return rc.save(ctx, "store the external name")
 }
 
-// save writes the object, and fails if the pass began from a stale copy.
-func (p *pass[T]) save(ctx context.Context, purpose string) error {
-	if err := p.kube.Update(ctx, p.mg); err != nil {
+// save writes the object, and fails with a conflict if the reconcile began from a stale copy.
+// purpose completes the error message "cannot ...".
+func (rc *reconciliation[T]) save(ctx context.Context, purpose string) error {
+	if err := rc.kube.Update(ctx, rc.mg); err != nil {
 		return fmt.Errorf("cannot %s: %w", purpose, err)
 	}
 	return nil
-}
-
-func (p *pass[T]) chooseMode() (mode, error) {
-	switch p.recovery {
-	case RecoverByToken:
-		if creator, ok := p.external.(TokenCreator[T]); ok {
-			return byToken[T]{byHalting[T]{p}, creator}, nil
-		}
-		return nil, fmt.Errorf("recovery by token needs a TokenCreator, and %T is none", p.external)
-	case RecoverByTag:
-		if creator, ok := p.external.(TagCreator[T]); ok {
-			return byTag[T]{p, creator}, nil
-		}
-		return nil, fmt.Errorf("recovery by tag needs a TagCreator, and %T is none", p.external)
-	}
-	// Without recovery no attempt is tracked, so only send and sweep are ever called.
-	return byHalting[T]{p}, nil
 }

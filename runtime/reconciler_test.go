@@ -19,8 +19,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
-// These tests hold single decisions to the clock and to the provider's contract.
-// The catalogue covers the protections under faults.
+// These tests check single decisions of the reconciler, with a mock clock and a fake provider.
+// The scenario catalogue covers the protections under faults.
 
 type Thing struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -39,75 +39,79 @@ func (t *Thing) DeepCopyObject() k8sruntime.Object {
 	return &c
 }
 
-// A rig is a reconciler, and a provider that does as the test says and notes its calls.
-type rig struct {
+// A fixture is a reconciler together with a fake provider, which answers as the test says and
+// records its calls.
+type fixture struct {
 	*reconciler[*Thing]
-	mock     *clock.Mock
-	seen     Observation
-	failures map[string]error
-	calls    []string
-	made     int
+	mock        *clock.Mock
+	observation Observation
+	failures    map[string]error
+	calls       []string
+	creates     int
 	// duringCreate runs inside each create call.
 	duringCreate func()
 }
 
-func newRig(opts ...Option) *rig {
+func newFixture(opts ...Option) *fixture {
 	scheme := k8sruntime.NewScheme()
 	scheme.AddKnownTypes(schema.GroupVersion{Group: "test.io", Version: "v1"}, &Thing{})
 	thing := &Thing{ObjectMeta: metav1.ObjectMeta{Name: "a", UID: "uid"}}
 	kube := fake.NewClientBuilder().WithScheme(scheme).WithObjects(thing).WithStatusSubresource(thing).Build()
-	r := &rig{mock: clock.NewMock(), failures: map[string]error{}, duringCreate: func() {}}
+	r := &fixture{mock: clock.NewMock(), failures: map[string]error{}, duringCreate: func() {}}
 	r.mock.Set(time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC))
 	o, err := newOptions(append(opts, WithClock(r.mock)))
 	Expect(err).NotTo(HaveOccurred())
-	r.reconciler = &reconciler[*Thing]{options: o, kube: kube, live: kube, empty: &Thing{},
-		connect: func(context.Context, *Thing) (Client[*Thing], error) { return r, r.note("connect") }}
+	r.reconciler = &reconciler[*Thing]{options: o, kube: kube, apiReader: kube, empty: &Thing{},
+		connect: func(context.Context, *Thing) (Client[*Thing], error) { return r, r.recordCall("connect") }}
 	return r
 }
 
-func (r *rig) note(call string) error {
+// recordCall records a call, and returns the error that the test has set for it.
+func (r *fixture) recordCall(call string) error {
 	r.calls = append(r.calls, call)
 	return r.failures[call]
 }
 
-func (r *rig) Observe(context.Context, *Thing) (Observation, error) { return r.seen, r.note("observe") }
-func (r *rig) Update(context.Context, *Thing) error                 { return r.note("update") }
-func (r *rig) Delete(context.Context, *Thing) error                 { return r.note("delete") }
-func (r *rig) Disconnect(context.Context) error                     { return r.note("disconnect") }
-func (r *rig) TokenLifetime() time.Duration                         { return time.Hour }
+func (r *fixture) Observe(context.Context, *Thing) (Observation, error) {
+	return r.observation, r.recordCall("observe")
+}
+func (r *fixture) Update(context.Context, *Thing) error { return r.recordCall("update") }
+func (r *fixture) Delete(context.Context, *Thing) error { return r.recordCall("delete") }
+func (r *fixture) Disconnect(context.Context) error     { return r.recordCall("disconnect") }
+func (r *fixture) TokenLifetime() time.Duration         { return time.Hour }
 
-func (r *rig) Create(context.Context, *Thing) (string, error) {
-	r.made++
+func (r *fixture) Create(context.Context, *Thing) (string, error) {
+	r.creates++
 	r.duringCreate()
-	return fmt.Sprint("id-", r.made), r.note("create")
+	return fmt.Sprint("id-", r.creates), r.recordCall("create")
 }
 
-func (r *rig) CreateWithToken(_ context.Context, _ *Thing, token string) (string, error) {
+func (r *fixture) CreateWithToken(_ context.Context, _ *Thing, token string) (string, error) {
 	r.calls = append(r.calls, token)
 	r.duringCreate()
 	return "id-" + token, r.failures["create"]
 }
 
-// pass reconciles once, and returns the provider's calls.
-func (r *rig) pass() []string {
+// reconcileOnce runs one reconcile, and returns the calls that the provider got.
+func (r *fixture) reconcileOnce() []string {
 	r.calls = nil
 	_, _ = r.Reconcile(context.Background(), reconcile.Request{NamespacedName: client.ObjectKey{Name: "a"}})
 	return r.calls
 }
 
-func (r *rig) thing() *Thing {
+func (r *fixture) thing() *Thing {
 	t := &Thing{}
 	Expect(r.kube.Get(context.Background(), client.ObjectKey{Name: "a"}, t)).To(Succeed())
 	return t
 }
 
-func (r *rig) edit(change func(*Thing)) {
+func (r *fixture) edit(change func(*Thing)) {
 	t := r.thing()
 	change(t)
 	Expect(r.kube.Update(context.Background(), t)).To(Succeed())
 }
 
-func (r *rig) condition(kind string) *metav1.Condition {
+func (r *fixture) condition(kind string) *metav1.Condition {
 	return meta.FindStatusCondition(r.thing().Status.Conditions, kind)
 }
 
@@ -115,66 +119,67 @@ var errBoom = errors.New("boom")
 
 var _ = Describe("the reconciler", func() {
 	It("stores the finalizer and the pending stamp before it creates, and the outcome after", func() {
-		r := newRig()
+		r := newFixture()
 		r.duringCreate = func() {
 			Expect(r.thing()).To(And(HaveField("Finalizers", ConsistOf(finalizer)),
 				HaveField("Annotations", Equal(map[string]string{annotationPending: "2030-01-01T00:00:00Z"}))))
 			r.mock.Add(2 * time.Second)
 		}
-		Expect(r.pass()).To(Equal([]string{"connect", "observe", "create", "disconnect"}))
+		Expect(r.reconcileOnce()).To(Equal([]string{"connect", "observe", "create", "disconnect"}))
 		Expect(r.thing().Annotations).To(And(HaveKeyWithValue(annotationSucceeded, "2030-01-01T00:00:02Z"), HaveKeyWithValue(annotationExternalName, "id-1")))
 	})
 
 	It("keeps another writer's change when it retries the outcome", func() {
-		r := newRig()
+		r := newFixture()
 		r.duringCreate = func() { r.edit(func(t *Thing) { t.Annotations["theirs"] = "kept" }) }
-		r.pass()
+		r.reconcileOnce()
 		Expect(r.thing().Annotations).To(And(HaveKey("theirs"), HaveKey(annotationExternalName)))
 	})
 
 	It("believes a miss only once the grace period is over", func() {
-		r := newRig()
-		r.pass()
+		r := newFixture()
+		r.reconcileOnce()
 		r.mock.Add(30*time.Second - 1)
-		Expect(r.pass()).NotTo(ContainElement("create"))
+		Expect(r.reconcileOnce()).NotTo(ContainElement("create"))
 		r.mock.Add(1)
-		Expect(r.pass()).To(ContainElement("create"))
+		Expect(r.reconcileOnce()).To(ContainElement("create"))
 	})
 
 	It("backs off between creates once three in a row have gone unseen", func() {
-		r := newRig(WithGracePeriod(0))
+		r := newFixture(WithGracePeriod(0))
 		var made []int
 		for range 7 {
-			r.pass()
-			made = append(made, r.made)
+			r.reconcileOnce()
+			made = append(made, r.creates)
 		}
 		Expect(made).To(Equal([]int{1, 2, 3, 3, 4, 4, 5}))
 	})
 
 	It("neither creates nor is ready while an observation is pending", func() {
-		r := newRig()
-		for _, r.seen = range []Observation{{Pending: true}, {Pending: true, Exists: true}} {
-			Expect(r.pass()).To(Equal([]string{"connect", "observe", "disconnect"}))
+		r := newFixture()
+		for _, observation := range []Observation{{Pending: true}, {Pending: true, Exists: true}} {
+			r.observation = observation
+			Expect(r.reconcileOnce()).To(Equal([]string{"connect", "observe", "disconnect"}))
 			Expect(r.condition("Ready")).To(And(HaveField("Status", metav1.ConditionFalse), HaveField("Reason", "Creating")))
 		}
 	})
 
 	It("polls a healthy resource", func(ctx SpecContext) {
-		r := newRig(WithPollInterval(time.Hour))
-		r.seen = Observation{Exists: true, UpToDate: true}
+		r := newFixture(WithPollInterval(time.Hour))
+		r.observation = Observation{Exists: true, UpToDate: true}
 		Expect(r.Reconcile(ctx, reconcile.Request{NamespacedName: client.ObjectKey{Name: "a"}})).To(Equal(reconcile.Result{RequeueAfter: time.Hour}))
 		Expect(r.condition("Ready").Status).To(Equal(metav1.ConditionTrue))
 	})
 
 	DescribeTable("disconnects, and reports the error, when a call fails",
 		func(ctx SpecContext, call string, exists bool) {
-			r := newRig()
-			r.seen, r.failures[call] = Observation{Exists: exists}, errBoom
+			r := newFixture()
+			r.observation, r.failures[call] = Observation{Exists: exists}, errBoom
 			if call == "delete" {
-				r.pass()
+				r.reconcileOnce()
 				Expect(r.kube.Delete(ctx, r.thing())).To(Succeed())
 			}
-			calls := r.pass()
+			calls := r.reconcileOnce()
 			Expect(calls[len(calls)-2:]).To(Equal([]string{call, "disconnect"}))
 			Expect(r.condition("Synced")).To(HaveField("Message", "cannot "+call+": boom"))
 		},
@@ -182,26 +187,26 @@ var _ = Describe("the reconciler", func() {
 	)
 
 	It("does not disconnect what it could not connect", func() {
-		r := newRig()
+		r := newFixture()
 		r.failures["connect"] = errBoom
-		Expect(r.pass()).To(Equal([]string{"connect"}))
+		Expect(r.reconcileOnce()).To(Equal([]string{"connect"}))
 	})
 
 	It("halts on an ambiguous error and not on a definite one, until a person clears the halt", func() {
-		r := newRig(WithRecovery(RecoverByHalting))
+		r := newFixture(WithRecovery(RecoverByHalting))
 		r.failures["create"] = Definite(errBoom)
-		r.pass()
+		r.reconcileOnce()
 		r.failures["create"] = errBoom
-		Expect(r.pass()).To(ContainElement("create"))
-		Expect(r.pass()).To(BeEmpty())
+		Expect(r.reconcileOnce()).To(ContainElement("create"))
+		Expect(r.reconcileOnce()).To(BeEmpty())
 		Expect(r.condition("Synced").Message).To(ContainSubstring("remove " + annotationPending))
 		r.edit(func(t *Thing) { delete(t.Annotations, annotationPending) })
-		Expect(r.pass()).To(ContainElement("create"))
+		Expect(r.reconcileOnce()).To(ContainElement("create"))
 	})
 
 	It("says what a provider lacks for its recovery mode", func() {
-		r := newRig(WithRecovery(RecoverByTag))
-		Expect(r.pass()).To(Equal([]string{"connect", "disconnect"}))
+		r := newFixture(WithRecovery(RecoverByTag))
+		Expect(r.reconcileOnce()).To(Equal([]string{"connect", "disconnect"}))
 		Expect(r.condition("Synced").Message).To(ContainSubstring("needs a TagCreator"))
 	})
 
@@ -211,25 +216,26 @@ var _ = Describe("the reconciler", func() {
 })
 
 var _ = Describe("recovery by token", func() {
-	var r *rig
-	BeforeEach(func() { r = newRig(WithRecovery(RecoverByToken)) })
+	var r *fixture
+	BeforeEach(func() { r = newFixture(WithRecovery(RecoverByToken)) })
 
 	It("keeps a token until it is proved spent", func() {
-		for _, r.failures["create"] = range []error{Definite(errBoom), errBoom, Definite(errBoom), Definite(ErrTokenSpent)} {
-			Expect(r.pass()).To(ContainElement("uid-1"))
+		for _, failure := range []error{Definite(errBoom), errBoom, Definite(errBoom), Definite(ErrTokenSpent)} {
+			r.failures["create"] = failure
+			Expect(r.reconcileOnce()).To(ContainElement("uid-1"))
 		}
-		Expect(r.pass()).To(ContainElement("uid-2"))
+		Expect(r.reconcileOnce()).To(ContainElement("uid-2"))
 	})
 
 	It("leaves an attempt open when its rejection crosses another replica's replay", func(ctx SpecContext) {
 		r.failures["create"] = Definite(errBoom)
 		r.duringCreate = func() {
 			r.duringCreate = func() {}
-			r.pass()
+			r.reconcileOnce()
 		}
-		r.pass()
+		r.reconcileOnce()
 		Expect(r.kube.Delete(ctx, r.thing())).To(Succeed())
-		Expect(r.pass()).To(ContainElement("uid-1"))
+		Expect(r.reconcileOnce()).To(ContainElement("uid-1"))
 		Expect(r.thing().Finalizers).NotTo(BeEmpty())
 	})
 
@@ -237,11 +243,11 @@ var _ = Describe("recovery by token", func() {
 		r.edit(func(t *Thing) {
 			t.Annotations = map[string]string{annotationAttempt: `{"object":"/other","owner":"theirs","number":4,"state":"open"}`}
 		})
-		Expect(r.pass()).To(ContainElement("uid-1"))
+		Expect(r.reconcileOnce()).To(ContainElement("uid-1"))
 	})
 
 	It("halts on a create that was left unfinished before recovery was switched on", func() {
-		r.edit(func(t *Thing) { setStamp(t, annotationPending, r.mock.Now()) })
-		Expect(r.pass()).To(BeEmpty())
+		r.edit(func(t *Thing) { setAnnotationTime(t, annotationPending, r.mock.Now()) })
+		Expect(r.reconcileOnce()).To(BeEmpty())
 	})
 })

@@ -12,7 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
-// Setup adds a controller for objects like the empty one given.
+// Setup adds a controller to mgr for the kind of object that empty is an instance of. The
+// controller calls connect in each reconcile to get a client for the external API.
 func Setup[T Managed](mgr manager.Manager, empty T, connect Connector[T], opts ...Option) error {
 	o, err := newOptions(opts)
 	if err != nil {
@@ -21,7 +22,7 @@ func Setup[T Managed](mgr manager.Manager, empty T, connect Connector[T], opts .
 	if o.controller.RateLimiter == nil {
 		o.controller.RateLimiter = workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](time.Second, time.Minute)
 	}
-	r := &reconciler[T]{options: o, kube: mgr.GetClient(), live: mgr.GetAPIReader(), empty: empty, connect: connect}
+	r := &reconciler[T]{options: o, kube: mgr.GetClient(), apiReader: mgr.GetAPIReader(), empty: empty, connect: connect}
 	return builder.ControllerManagedBy(mgr).
 		For(empty).
 		WithOptions(o.controller).
@@ -29,8 +30,9 @@ func Setup[T Managed](mgr manager.Manager, empty T, connect Connector[T], opts .
 		Complete(r)
 }
 
-// desiredStateChanged passes over the writes that a failing create makes, which
-// would otherwise defeat its backoff.
+// desiredStateChanged reports whether an update of an object should start a reconcile. It
+// ignores the annotations that a failing create writes, which would otherwise defeat its
+// backoff.
 func desiredStateChanged(e event.UpdateEvent) bool {
 	before, after := maps.Clone(e.ObjectOld.GetAnnotations()), maps.Clone(e.ObjectNew.GetAnnotations())
 	haltCleared := before[annotationPending] != "" && after[annotationPending] == ""

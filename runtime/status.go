@@ -12,67 +12,72 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
-// A state is how far a pass got. Most are also the reason of the Ready condition.
-type state string
+// A phase says how far a reconcile got. Most phases are also the reason of the Ready
+// condition.
+type phase string
 
 const (
-	// unchanged says nothing about readiness.
-	unchanged state = ""
-	available state = "Available"
-	creating  state = "Creating"
-	missing   state = "Unavailable"
-	deleting  state = "Deleting"
-	finalized state = "Finalized"
+	// phaseUnknown leaves the Ready condition as it is.
+	phaseUnknown     phase = ""
+	phaseAvailable   phase = "Available"
+	phaseCreating    phase = "Creating"
+	phaseUnavailable phase = "Unavailable"
+	phaseDeleting    phase = "Deleting"
+	phaseFinalized   phase = "Finalized"
 )
 
-// withBackoff asks for a retry under the rate limiter without logging an error, which only this deprecated field can.
-var withBackoff = reconcile.Result{Requeue: true}
+// retryWithBackoff asks for a retry under the rate limiter without logging an error. Only the
+// deprecated field Requeue can do that.
+var retryWithBackoff = reconcile.Result{Requeue: true}
 
-// report writes the conditions and says when to look again.
-func (p *pass[T]) report(ctx context.Context, reached state, err error) (reconcile.Result, error) {
+// updateStatus writes the Ready and Synced conditions for the phase that a reconcile reached
+// and the error that it ended with. Its results tell the controller when to reconcile again.
+func (rc *reconciliation[T]) updateStatus(ctx context.Context, reached phase, err error) (reconcile.Result, error) {
 	halted := errors.Is(err, errHalted)
 	switch {
-	case reached == finalized:
+	case reached == phaseFinalized:
 		return reconcile.Result{}, nil
 	case apierrors.IsConflict(err):
-		return withBackoff, nil
-	case p.deleting():
-		reached = deleting
+		return retryWithBackoff, nil
+	case rc.deleting():
+		reached = phaseDeleting
 	case halted:
-		reached = creating
+		reached = phaseCreating
 	}
-	if reached != unchanged {
-		p.setCondition("Ready", reached == available, string(reached), "")
+	if reached != phaseUnknown {
+		rc.setCondition("Ready", reached == phaseAvailable, string(reached), "")
 	}
 	if err == nil {
-		p.setCondition("Synced", true, "ReconcileSuccess", "")
+		rc.setCondition("Synced", true, "ReconcileSuccess", "")
 	} else {
-		p.setCondition("Synced", false, "ReconcileError", err.Error())
+		rc.setCondition("Synced", false, "ReconcileError", err.Error())
 	}
 
-	// This write also keeps a stale copy from halting the object for good: it conflicts.
-	switch writeErr := p.kube.Status().Update(ctx, p.mg); {
+	// If the reconcile halted on a stale copy of the object, this write conflicts and causes a
+	// retry. Otherwise that halt would be final.
+	writeErr := rc.kube.Status().Update(ctx, rc.mg)
+	switch {
 	case apierrors.IsConflict(writeErr):
-		return withBackoff, nil
+		return retryWithBackoff, nil
 	case writeErr != nil:
 		return reconcile.Result{}, client.IgnoreNotFound(fmt.Errorf("cannot update the status: %w", writeErr))
 	case halted:
 		return reconcile.Result{}, nil
 	case err != nil:
 		return reconcile.Result{}, err
-	case reached == available:
-		return reconcile.Result{RequeueAfter: p.pollInterval}, nil
+	case reached == phaseAvailable:
+		return reconcile.Result{RequeueAfter: rc.pollInterval}, nil
 	}
-	return withBackoff, nil
+	return retryWithBackoff, nil
 }
 
-func (p *pass[T]) setCondition(kind string, holds bool, reason, message string) {
+func (rc *reconciliation[T]) setCondition(kind string, holds bool, reason, message string) {
 	status := metav1.ConditionFalse
 	if holds {
 		status = metav1.ConditionTrue
 	}
-	meta.SetStatusCondition(p.mg.Conditions(), metav1.Condition{
+	meta.SetStatusCondition(rc.mg.Conditions(), metav1.Condition{
 		Type: kind, Status: status, Reason: reason, Message: message,
-		ObservedGeneration: p.mg.GetGeneration(), LastTransitionTime: metav1.NewTime(p.clock.Now()),
+		ObservedGeneration: rc.mg.GetGeneration(), LastTransitionTime: metav1.NewTime(rc.clock.Now()),
 	})
 }

@@ -6,74 +6,83 @@ import (
 	"slices"
 )
 
-// byTag answers every doubt by searching for the object's tag, for as long as a
-// search can lag.
-type byTag[T Managed] struct {
-	*pass[T]
+// tagStrategy is the recovery strategy that tags each resource as it creates it. When it is
+// unclear whether a resource exists, it searches for the tag for as long as a search can lag.
+type tagStrategy[T Managed] struct {
+	*reconciliation[T]
 	creator TagCreator[T]
 }
 
-func (m byTag[T]) send(ctx context.Context) (string, error) {
-	return m.creator.CreateWithTag(ctx, m.mg, Tag{Owner: m.attempt.Owner, Attempt: m.attempt.Number})
+func (s tagStrategy[T]) sendCreate(ctx context.Context) (string, error) {
+	return s.creator.CreateWithTag(ctx, s.mg, Tag{Owner: s.attempt.Owner, Attempt: s.attempt.Number})
 }
 
-func (m byTag[T]) search(ctx context.Context) ([]Tagged, error) {
-	found, err := m.creator.Search(ctx, m.mg, m.attempt.Owner)
+// search returns the resources that any attempt of this object has created.
+func (s tagStrategy[T]) search(ctx context.Context) ([]Tagged, error) {
+	found, err := s.creator.Search(ctx, s.mg, s.attempt.Owner)
 	if err != nil {
 		return nil, fmt.Errorf("cannot search by tag: %w", err)
 	}
 	return found, nil
 }
 
-func (m byTag[T]) resolve(ctx context.Context) (state, error) {
+// resolveOpenAttempt searches for the resource of a create whose outcome is unknown. It
+// records success if it finds it, and failure once the search bound has passed without it.
+func (s tagStrategy[T]) resolveOpenAttempt(ctx context.Context) (phase, error) {
 	// Only a search that begins after the wait can prove anything.
-	over := m.memo.waited(m.clock, m.attempt, m.searchBound)
-	found, err := m.search(ctx)
+	waitIsOver := s.memory.waitElapsed(s.clock, s.attempt, s.searchBound)
+	found, err := s.search(ctx)
 	if err != nil {
-		return creating, err
+		return phaseCreating, err
 	}
-	if i := slices.IndexFunc(found, func(t Tagged) bool { return t.Attempt == m.attempt.Number }); i >= 0 {
-		return creating, m.succeed(ctx, found[i].ExternalName)
+	if i := slices.IndexFunc(found, func(t Tagged) bool { return t.Attempt == s.attempt.Number }); i >= 0 {
+		return phaseCreating, s.recordSuccess(ctx, found[i].ExternalName)
 	}
-	if over {
-		return creating, m.fail(ctx, spent)
+	if waitIsOver {
+		return phaseCreating, s.recordFailure(ctx, attemptSpent)
 	}
-	return creating, nil
+	return phaseCreating, nil
 }
 
-func (m byTag[T]) gone(ctx context.Context) (bool, error) {
-	over := m.memo.waited(m.clock, m.attempt, m.searchBound)
-	found, err := m.search(ctx)
+// isGone reports whether a resource that a read missed has also been absent from searches for
+// the whole search bound. If a search finds it and the object is being deleted, isGone deletes
+// it.
+func (s tagStrategy[T]) isGone(ctx context.Context) (bool, error) {
+	waitIsOver := s.memory.waitElapsed(s.clock, s.attempt, s.searchBound)
+	found, err := s.search(ctx)
 	if err != nil {
 		return false, err
 	}
-	if !slices.ContainsFunc(found, func(t Tagged) bool { return t.ExternalName == m.attempt.ID }) {
-		return over, nil
+	if !slices.ContainsFunc(found, func(t Tagged) bool { return t.ExternalName == s.attempt.ID }) {
+		return waitIsOver, nil
 	}
-	m.memo.stopWaiting()
-	if m.deleting() {
-		return false, m.delete(ctx, m.mg)
+	s.memory.stopWaiting()
+	if s.deleting() {
+		return false, s.delete(ctx, s.mg)
 	}
 	return false, nil
 }
 
-// sweep spares what a later attempt made, which a stale copy of the object does
-// not know of. It leaves alone an object whose resource a person chose.
-func (m byTag[T]) sweep(ctx context.Context) (bool, error) {
-	if m.attempt.Adopted || m.attempt.Number == 0 {
+// deleteSurplus deletes the resources that carry the object's tag but that it does not use,
+// and reports whether there were any. It spares those of a later attempt, which a stale copy
+// of the object does not know of. It does nothing for an object whose resource a person chose.
+func (s tagStrategy[T]) deleteSurplus(ctx context.Context) (bool, error) {
+	if s.attempt.Adopted || s.attempt.Number == 0 {
 		return false, nil
 	}
-	found, err := m.search(ctx)
+	found, err := s.search(ctx)
 	if err != nil {
 		return false, err
 	}
 	found = slices.DeleteFunc(found, func(t Tagged) bool {
-		return t.Attempt > m.attempt.Number || (t.ExternalName == m.attempt.ID && !m.deleting())
+		fromLaterAttempt := t.Attempt > s.attempt.Number
+		inUse := t.ExternalName == s.attempt.ID && !s.deleting()
+		return fromLaterAttempt || inUse
 	})
 	for _, t := range found {
-		surplus := m.mg.DeepCopyObject().(T)
+		surplus := s.mg.DeepCopyObject().(T)
 		annotate(surplus, annotationExternalName, t.ExternalName)
-		if err := m.delete(ctx, surplus); err != nil {
+		if err := s.delete(ctx, surplus); err != nil {
 			return true, err
 		}
 	}

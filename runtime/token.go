@@ -6,61 +6,69 @@ import (
 	"fmt"
 )
 
-// byToken answers every doubt by sending the create again under the same token.
-type byToken[T Managed] struct {
-	byHalting[T]
+// tokenStrategy is the recovery strategy for APIs with idempotency tokens. When it is unclear
+// whether a resource exists, it replays the create: it sends it again under the same token.
+type tokenStrategy[T Managed] struct {
+	haltingStrategy[T]
 	creator TokenCreator[T]
 }
 
-func (m byToken[T]) send(ctx context.Context) (string, error) {
-	return m.creator.CreateWithToken(ctx, m.mg, m.attempt.token())
+func (s tokenStrategy[T]) sendCreate(ctx context.Context) (string, error) {
+	return s.creator.CreateWithToken(ctx, s.mg, s.attempt.token())
 }
 
-// expired leaves room for the replay itself to be slow.
-func (m byToken[T]) expired() bool {
-	return m.clock.Since(m.attempt.Began) >= m.creator.TokenLifetime()-m.timeout
+// tokenExpired reports whether the API may have forgotten the token by the time a replay
+// arrives. It allows for the replay taking as long as the reconcile's timeout.
+func (s tokenStrategy[T]) tokenExpired() bool {
+	return s.clock.Since(s.attempt.Began) >= s.creator.TokenLifetime()-s.timeout
 }
 
-// resolve replays on the delete path too, even if that makes the resource: only
-// then can a create that is still in flight no longer make one.
-func (m byToken[T]) resolve(ctx context.Context) (state, error) {
-	if m.expired() {
-		return creating, m.halt(ctx, "the token of an unfinished create has expired")
+// resolveOpenAttempt replays a create whose outcome is unknown. It does so even if the object
+// is being deleted and the replay makes the resource, because only then can an earlier create
+// that is still in flight no longer make one.
+func (s tokenStrategy[T]) resolveOpenAttempt(ctx context.Context) (phase, error) {
+	if s.tokenExpired() {
+		return phaseCreating, s.halt(ctx, "the token of an unfinished create has expired")
 	}
 	// Announcing the replay keeps the first sender from closing the attempt as rejected.
-	m.attempt.Sends++
-	m.writeAttempt(m.mg, m.attempt)
-	if err := m.save(ctx, "announce the replay"); err != nil {
-		return creating, err
+	s.attempt.Sends++
+	s.setAttempt(s.mg, s.attempt)
+	if err := s.save(ctx, "announce the replay"); err != nil {
+		return phaseCreating, err
 	}
-	switch name, err := m.send(ctx); {
+	name, err := s.sendCreate(ctx)
+	switch {
 	case err == nil:
-		return creating, m.succeed(ctx, name)
+		return phaseCreating, s.recordSuccess(ctx, name)
 	case errors.Is(err, ErrTokenSpent):
-		return creating, m.fail(ctx, spent)
+		return phaseCreating, s.recordFailure(ctx, attemptSpent)
 	case errors.Is(err, ErrTokenMismatch):
-		return creating, m.halt(ctx, "an unfinished create made a resource, and the spec has changed since")
+		return phaseCreating, s.halt(ctx, "an unfinished create made a resource, and the spec has changed since")
 	default:
 		// Even a definite error says nothing about the calls before this one.
-		return creating, fmt.Errorf("cannot replay the create: %w", err)
+		return phaseCreating, fmt.Errorf("cannot replay the create: %w", err)
 	}
 }
 
-func (m byToken[T]) gone(ctx context.Context) (bool, error) {
-	if m.expired() {
-		if m.deleting() && m.attempt.Seen {
-			return m.missedThroughout(ctx, m.gracePeriod)
+// isGone replays the create of a resource that a read missed, and reports that it is gone if
+// the API says that the token is spent. Once the token has expired it halts instead, unless
+// the object is being deleted and its resource has been seen.
+func (s tokenStrategy[T]) isGone(ctx context.Context) (bool, error) {
+	if s.tokenExpired() {
+		if s.deleting() && s.attempt.Seen {
+			return s.confirmGone(ctx, s.gracePeriod)
 		}
-		return false, m.halt(ctx, m.attempt.ID+" is missing, and its token has expired")
+		return false, s.halt(ctx, s.attempt.ID+" is missing, and its token has expired")
 	}
-	switch name, err := m.send(ctx); {
+	name, err := s.sendCreate(ctx)
+	switch {
 	case errors.Is(err, ErrTokenSpent):
 		return true, nil
-	case errors.Is(err, ErrTokenMismatch), err == nil && name == m.attempt.ID:
+	case errors.Is(err, ErrTokenMismatch), err == nil && name == s.attempt.ID:
 		return false, nil
 	case err == nil:
-		// The API has forgotten the token. Keep hold of what it made.
-		return false, m.succeed(ctx, name)
+		// The API has forgotten the token and made a new resource, which must be recorded.
+		return false, s.recordSuccess(ctx, name)
 	default:
 		return false, fmt.Errorf("cannot replay the create: %w", err)
 	}

@@ -1,7 +1,7 @@
-// Command mutate shows that the catalogue needs every protection of package
-// runtime. It builds soaksim once without each, through a build overlay that
-// leaves the checkout alone, and expects a scenario to fail. Run it from the
-// repository's root. Arguments, if any, pick protections by a part of their name.
+// Command mutate is a mutation test: it shows that the scenario catalogue needs every
+// protection of package runtime. It builds soaksim once without each, through a build overlay
+// that leaves the checkout alone, and expects a scenario to fail. Run it from the repository's
+// root. Arguments, if any, pick protections by a part of their name.
 package main
 
 import (
@@ -26,6 +26,7 @@ func main() {
 	}
 }
 
+// run tries each mutation whose name contains one of picks, or all of them if picks is empty.
 func run(picks []string) error {
 	dir, err := os.MkdirTemp("", "soaksim-mutate")
 	if err != nil {
@@ -38,32 +39,35 @@ func run(picks []string) error {
 	}
 	var errs []error
 	for _, m := range mutations {
-		if len(picks) > 0 && !slices.ContainsFunc(picks, func(p string) bool { return strings.Contains(m.protection, p) }) {
+		picked := slices.ContainsFunc(picks, func(p string) bool { return strings.Contains(m.protection, p) })
+		if len(picks) > 0 && !picked {
 			continue
 		}
-		unmet, err := m.try(dir, intact, mutant)
+		unmet, err := m.check(dir, intact, mutant)
 		if err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", m.protection, err))
 			continue
 		}
-		fmt.Printf("without %-45s %-20s fails on %v\n", m.protection, strings.Fields(m.run)[0], unmet)
+		fmt.Printf("without %-45s %-20s fails on %v\n", m.protection, strings.Fields(m.runArgs)[0], unmet)
 	}
 	return errors.Join(errs...)
 }
 
-// try returns the expectations that the mutant does not meet.
-func (m mutation) try(dir, intact, mutant string) ([]result.Finding, error) {
-	if report, err := m.soak(intact, dir); err != nil || !report.Passed {
-		return nil, errors.Join(fmt.Errorf("%q does not pass even with it", m.run), err)
+// check verifies that the mutation's scenario passes with the binary at the path intact. It
+// then builds the mutated binary at the path mutant, and returns the scenario's expectations
+// which that binary fails to meet. dir is for temporary files.
+func (m mutation) check(dir, intact, mutant string) ([]result.Finding, error) {
+	if report, err := m.runScenario(intact, dir); err != nil || !report.Passed {
+		return nil, errors.Join(fmt.Errorf("%q does not pass even with it", m.runArgs), err)
 	}
-	overlay, err := m.overlay(".", dir)
+	overlay, err := m.writeOverlay(".", dir)
 	if err != nil {
 		return nil, err
 	}
 	if err := build(mutant, "-overlay", overlay); err != nil {
 		return nil, err
 	}
-	report, err := m.soak(mutant, dir)
+	report, err := m.runScenario(mutant, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -72,10 +76,13 @@ func (m mutation) try(dir, intact, mutant string) ([]result.Finding, error) {
 			return run.Unmet, nil
 		}
 	}
-	return nil, fmt.Errorf("%q does not fail without it", m.run)
+	return nil, fmt.Errorf("%q does not fail without it", m.runArgs)
 }
 
-func (m mutation) overlay(root, dir string) (string, error) {
+// writeOverlay writes the mutated source file into dir, with a file for "go build -overlay"
+// that substitutes it for the original. It returns the path of the latter. root is the
+// repository's root.
+func (m mutation) writeOverlay(root, dir string) (string, error) {
 	original, err := filepath.Abs(filepath.Join(root, "runtime", m.file))
 	if err != nil {
 		return "", err
@@ -84,15 +91,23 @@ func (m mutation) overlay(root, dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if n := strings.Count(string(source), m.old); n != 1 {
-		return "", fmt.Errorf("runtime/%s holds %q %d times, not once", m.file, m.old, n)
+	if n := strings.Count(string(source), m.original); n != 1 {
+		return "", fmt.Errorf("runtime/%s holds %q %d times, not once", m.file, m.original, n)
 	}
-	changed, overlay := filepath.Join(dir, "changed.go"), filepath.Join(dir, "overlay.json")
+	mutated := strings.Replace(string(source), m.original, m.replacement, 1)
+	changed := filepath.Join(dir, "changed.go")
+	if err := os.WriteFile(changed, []byte(mutated), 0o600); err != nil {
+		return "", err
+	}
 	index, err := json.Marshal(map[string]map[string]string{"Replace": {original: changed}})
-	return overlay, errors.Join(err,
-		os.WriteFile(changed, []byte(strings.Replace(string(source), m.old, m.with, 1)), 0o600), os.WriteFile(overlay, index, 0o600))
+	if err != nil {
+		return "", err
+	}
+	overlay := filepath.Join(dir, "overlay.json")
+	return overlay, os.WriteFile(overlay, index, 0o600)
 }
 
+// build compiles soaksim to the path binary, with extra flags for "go build".
 func build(binary string, flags ...string) error {
 	// Leaving out debug information halves the time to link.
 	cmd := exec.Command("go", slices.Concat([]string{"build", "-ldflags=-w", "-o", binary}, flags, []string{"./cmd/soaksim"})...)
@@ -100,12 +115,15 @@ func build(binary string, flags ...string) error {
 	return cmd.Run()
 }
 
-func (m mutation) soak(binary, dir string) (*result.Report, error) {
+// runScenario runs the mutation's scenario with a soaksim binary, and returns its report.
+func (m mutation) runScenario(binary, dir string) (*result.Report, error) {
 	out := filepath.Join(dir, "out")
 	if err := os.RemoveAll(out); err != nil {
 		return nil, err
 	}
-	// The report says more than the exit status. A later --iterations overrides this one.
-	_ = exec.Command(binary, append([]string{"run", "--out", out, "--iterations", "20"}, strings.Fields(m.run)...)...).Run()
+	// An --iterations flag in runArgs comes later, and so overrides this one.
+	args := append([]string{"run", "--out", out, "--iterations", "20"}, strings.Fields(m.runArgs)...)
+	// The exit status is ignored, because the report says more.
+	_ = exec.Command(binary, args...).Run()
 	return reports.Read(out)
 }

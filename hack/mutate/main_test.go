@@ -15,7 +15,7 @@ func TestMutate(t *testing.T) {
 var _ = It("finds the place of every mutation, and refuses one that has lost it", func() {
 	dir := GinkgoT().TempDir()
 	for _, m := range mutations {
-		Expect(m.overlay("../..", dir)).To(BeARegularFile())
+		Expect(m.writeOverlay("../..", dir)).To(BeARegularFile())
 	}
-	Expect(mutation{file: "tag.go", old: "no such code"}.overlay("../..", dir)).Error().To(MatchError(ContainSubstring("0 times")))
+	Expect(mutation{file: "tag.go", original: "no such code"}.writeOverlay("../..", dir)).Error().To(MatchError(ContainSubstring("0 times")))
 })

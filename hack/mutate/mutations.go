@@ -2,36 +2,185 @@ package main
 
 // A mutation takes one protection out of package runtime.
 type mutation struct {
+	// protection names what is taken out.
 	protection string
-	// file holds old exactly once, and gets with in its place.
-	file, old, with string
-	// run is the arguments of a soaksim run that passes as things stand.
-	run string
+	// file is in package runtime, and must hold the text original exactly once. The mutation
+	// puts replacement in its place.
+	file, original, replacement string
+	// runArgs are the arguments of a "soaksim run" that passes with the protection and must
+	// fail without it.
+	runArgs string
 }
 
+// mutations has one entry for each protection. A replacement such as "x && false" keeps the
+// variable x in use, so that the code still compiles.
 var mutations = []mutation{
-	{"the grace period", "reconciler.go", "seen.Pending || inGrace", "seen.Pending || (inGrace && false)", "read-lag --case with-grace --iterations 2"},
-	{"the finalizer", "reconciler.go", "if !controllerutil.AddFinalizer(p.mg, finalizer) {", "if true {", "read-lag --case with-grace"},
-	{"the pending write", "create.go", `return p.save(ctx, "announce the create")`, "return nil", "crash-during-create --case with-pending"},
-	{"the halt", "halt.go", "return pendingIsNewest(p.mg)", "return false", "crash-during-create --case with-pending"},
-	{"the opt-out from halting", "halt.go", "case p.deterministicName || !p.pendingAnnotation:", "case !p.pendingAnnotation:", "needless-halt --case opted-out"},
-	{"the failed stamp", "create.go", "p.stampOutcome(mg, annotationFailed)", "", "unclosed-client --case disconnects"},
-	{"retries of the outcome write", "create.go", "return p.retryWrites &&", "return false &&", "outcome-write-lost --case retried"},
-	{"the outcome write outliving a stop", "create.go", "context.WithoutCancel(ctx)", "ctx", "graceful-stop"},
-	{"polling", "status.go", "reconcile.Result{RequeueAfter: p.pollInterval}", "reconcile.Result{}", "no-polling --case change-polled"},
-	{"reporting errors in Synced", "status.go", `p.setCondition("Synced", false, "ReconcileError", err.Error())`, "", "no-polling --case outage-polled"},
-	{"disconnecting", "reconciler.go", "defer p.hangUp(ctx)", "", "unclosed-client --case disconnects"},
-	{"telling ambiguous errors from definite ones", "create.go", "p.recovery == RecoverNone || isDefinite(err)", "true", "lost-reply --case halt"},
-	{"halting on an open attempt", "halt.go", "return p.attempt.State == open && p.recovery == RecoverByHalting", "return false", "lost-reply --case halt"},
-	{"halting on an ID that was never seen", "halt.go", "if !m.attempt.Seen && !m.deterministicName {", "if false {", "lag-beyond-grace --case halt"},
-	{"confirming a miss", "halt.go", "!over || p.memo.misses < missesNeeded", "!over && false", "late-not-found --case misses-confirmed"},
-	{"restoring a blanked name", "reconciler.go", "name := p.attempt.ID", `name := ""`, "blanked-name --case token"},
-	{"keeping stamps in order", "create.go", "now = later(now, lastOutcome(p.mg).Add(time.Second))", "", "clock-skew --case halt"},
-	{"sending the same token again", "attempt.go", "strconv.Itoa(a.Number)", "strconv.Itoa(a.Sends)", "lost-reply --case token"},
-	{"replaying the token after a miss", "token.go", "err == nil && name == m.attempt.ID:\n\t\treturn false, nil", "err == nil && name == m.attempt.ID:\n\t\treturn true, nil", "lag-beyond-grace --case token"},
-	{"halting past a token's lifetime", "token.go", "return m.clock.Since(m.attempt.Began) >= m.creator.TokenLifetime()-m.timeout", "return false", "recovery-limits --case token-expired"},
-	{"resolving an attempt on the delete path", "reconciler.go", "p.attempt.State == open && p.recovery != RecoverByHalting", "p.attempt.State == open && p.recovery != RecoverByHalting && !p.deleting()", "swarm --case token --iterations 500"},
-	{"waiting out search lag", "tag.go", "\tif over {", "\tif over || true {", "tag-search-lag --case search-awaited"},
-	{"removing a surplus", "tag.go", "if m.attempt.Adopted || m.attempt.Number == 0 {", "if true {", "tag-search-lag --case search-trusted"},
-	{"sparing the wanted resource", "tag.go", " || (t.ExternalName == m.attempt.ID && !m.deleting())", "", "lost-reply --case tag"},
+	{
+		protection:  "the grace period",
+		file:        "reconciler.go",
+		original:    "observed.Pending || inGrace",
+		replacement: "observed.Pending || (inGrace && false)",
+		runArgs:     "read-lag --case with-grace --iterations 2",
+	},
+	{
+		protection:  "the finalizer",
+		file:        "reconciler.go",
+		original:    "if !controllerutil.AddFinalizer(rc.mg, finalizer) {",
+		replacement: "if true {",
+		runArgs:     "read-lag --case with-grace",
+	},
+	{
+		protection:  "the pending write",
+		file:        "create.go",
+		original:    `return rc.save(ctx, "announce the create")`,
+		replacement: "return nil",
+		runArgs:     "crash-during-create --case with-pending",
+	},
+	{
+		protection:  "the halt",
+		file:        "halt.go",
+		original:    "return pendingIsNewest(rc.mg)",
+		replacement: "return false",
+		runArgs:     "crash-during-create --case with-pending",
+	},
+	{
+		protection:  "the opt-out from halting",
+		file:        "halt.go",
+		original:    "case rc.deterministicName || !rc.pendingAnnotation:",
+		replacement: "case !rc.pendingAnnotation:",
+		runArgs:     "needless-halt --case opted-out",
+	},
+	{
+		protection:  "the failed stamp",
+		file:        "create.go",
+		original:    "rc.stampOutcome(mg, annotationFailed)",
+		replacement: "",
+		runArgs:     "unclosed-client --case disconnects",
+	},
+	{
+		protection:  "retries of the outcome write",
+		file:        "create.go",
+		original:    "return rc.retryWrites &&",
+		replacement: "return false &&",
+		runArgs:     "outcome-write-lost --case retried",
+	},
+	{
+		protection:  "the outcome write outliving a stop",
+		file:        "create.go",
+		original:    "context.WithoutCancel(ctx)",
+		replacement: "ctx",
+		runArgs:     "graceful-stop",
+	},
+	{
+		protection:  "polling",
+		file:        "status.go",
+		original:    "reconcile.Result{RequeueAfter: rc.pollInterval}",
+		replacement: "reconcile.Result{}",
+		runArgs:     "no-polling --case change-polled",
+	},
+	{
+		protection:  "reporting errors in Synced",
+		file:        "status.go",
+		original:    `rc.setCondition("Synced", false, "ReconcileError", err.Error())`,
+		replacement: "",
+		runArgs:     "no-polling --case outage-polled",
+	},
+	{
+		protection:  "disconnecting",
+		file:        "reconciler.go",
+		original:    "defer rc.disconnectClient(ctx)",
+		replacement: "",
+		runArgs:     "unclosed-client --case disconnects",
+	},
+	{
+		protection:  "telling ambiguous errors from definite ones",
+		file:        "create.go",
+		original:    "rc.recovery == RecoverNone || isDefinite(err)",
+		replacement: "true",
+		runArgs:     "lost-reply --case halt",
+	},
+	{
+		protection:  "halting on an open attempt",
+		file:        "halt.go",
+		original:    "return rc.attempt.State == attemptOpen && rc.recovery == RecoverByHalting",
+		replacement: "return false",
+		runArgs:     "lost-reply --case halt",
+	},
+	{
+		protection:  "halting on an ID that was never seen",
+		file:        "halt.go",
+		original:    "if !s.attempt.Seen && !s.deterministicName {",
+		replacement: "if false {",
+		runArgs:     "lag-beyond-grace --case halt",
+	},
+	{
+		protection:  "confirming a miss",
+		file:        "halt.go",
+		original:    "!waitIsOver || rc.memory.misses < missesNeeded",
+		replacement: "!waitIsOver && false",
+		runArgs:     "late-not-found --case misses-confirmed",
+	},
+	{
+		protection:  "restoring a blanked name",
+		file:        "reconciler.go",
+		original:    "name := rc.attempt.ID",
+		replacement: `name := ""`,
+		runArgs:     "blanked-name --case token",
+	},
+	{
+		protection:  "keeping stamps in order",
+		file:        "create.go",
+		original:    "now = later(now, lastOutcomeTime(rc.mg).Add(time.Second))",
+		replacement: "",
+		runArgs:     "clock-skew --case halt",
+	},
+	{
+		protection:  "sending the same token again",
+		file:        "attempt.go",
+		original:    "strconv.Itoa(a.Number)",
+		replacement: "strconv.Itoa(a.Sends)",
+		runArgs:     "lost-reply --case token",
+	},
+	{
+		protection:  "replaying the token after a miss",
+		file:        "token.go",
+		original:    "err == nil && name == s.attempt.ID:\n\t\treturn false, nil",
+		replacement: "err == nil && name == s.attempt.ID:\n\t\treturn true, nil",
+		runArgs:     "lag-beyond-grace --case token",
+	},
+	{
+		protection:  "halting past a token's lifetime",
+		file:        "token.go",
+		original:    "return s.clock.Since(s.attempt.Began) >= s.creator.TokenLifetime()-s.timeout",
+		replacement: "return false",
+		runArgs:     "recovery-limits --case token-expired",
+	},
+	{
+		protection:  "resolving an attempt on the delete path",
+		file:        "reconciler.go",
+		original:    "rc.attempt.State == attemptOpen && rc.recovery != RecoverByHalting",
+		replacement: "rc.attempt.State == attemptOpen && rc.recovery != RecoverByHalting && !rc.deleting()",
+		runArgs:     "swarm --case token --iterations 500",
+	},
+	{
+		protection:  "waiting out search lag",
+		file:        "tag.go",
+		original:    "\tif waitIsOver {",
+		replacement: "\tif waitIsOver || true {",
+		runArgs:     "tag-search-lag --case search-awaited",
+	},
+	{
+		protection:  "removing a surplus",
+		file:        "tag.go",
+		original:    "if s.attempt.Adopted || s.attempt.Number == 0 {",
+		replacement: "if true {",
+		runArgs:     "tag-search-lag --case search-trusted",
+	},
+	{
+		protection:  "sparing the wanted resource",
+		file:        "tag.go",
+		original:    "fromLaterAttempt || inUse",
+		replacement: "fromLaterAttempt || (inUse && false)",
+		runArgs:     "lost-reply --case tag",
+	},
 }

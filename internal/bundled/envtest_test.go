@@ -66,34 +66,37 @@ var _ = BeforeSuite(func() {
 	Expect(err).NotTo(HaveOccurred())
 })
 
-// A process is a real manager that can be cut off from the API server, as a crash would.
-type process struct {
+// A crashableTransport is a manager's connection to the API server. Once dead is set it fails
+// every request, as if the process had crashed.
+type crashableTransport struct {
 	next http.RoundTripper
 	dead *atomic.Bool
 }
 
-func (p process) RoundTrip(r *http.Request) (*http.Response, error) {
+func (p crashableTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 	if p.dead.Load() {
 		return nil, errors.New("the process is dead")
 	}
 	return p.next.RoundTrip(r)
 }
 
-// fatalCreate kills its process as a create takes effect.
-type fatalCreate struct {
+// A crashingClient marks its process as dead as soon as a create has taken effect.
+type crashingClient struct {
 	runtime.Client[*bundled.Network]
 	dead *atomic.Bool
 }
 
-func (c fatalCreate) Create(ctx context.Context, n *bundled.Network) (string, error) {
+func (c crashingClient) Create(ctx context.Context, n *bundled.Network) (string, error) {
 	defer c.dead.Store(true)
 	return c.Client.Create(ctx, n)
 }
 
-func start(cloud fakecloud.Cloud, spec scenarios.Spec, crashInCreate bool) (dead *atomic.Bool) {
+// startManager runs the bundled controller against the real API server. Setting the flag that
+// it returns simulates a crash, which crashInCreate does after the first create.
+func startManager(cloud fakecloud.Cloud, spec scenarios.Spec, crashInCreate bool) (dead *atomic.Bool) {
 	dead = new(atomic.Bool)
 	own := rest.CopyConfig(cluster)
-	own.Wrap(func(next http.RoundTripper) http.RoundTripper { return process{next, dead} })
+	own.Wrap(func(next http.RoundTripper) http.RoundTripper { return crashableTransport{next, dead} })
 	mgr, err := manager.New(own, manager.Options{
 		Scheme: bundled.Scheme(), Metrics: metricsserver.Options{BindAddress: "0"}, Controller: config.Controller{SkipNameValidation: new(true)},
 	})
@@ -101,7 +104,7 @@ func start(cloud fakecloud.Cloud, spec scenarios.Spec, crashInCreate bool) (dead
 	Expect(runtime.Setup(mgr, &bundled.Network{}, func(ctx context.Context, n *bundled.Network) (runtime.Client[*bundled.Network], error) {
 		c, err := bundled.Connector(cloud)(ctx, n)
 		if crashInCreate {
-			c = fatalCreate{c, dead}
+			c = crashingClient{c, dead}
 		}
 		return c, err
 	}, runtime.WithGracePeriod(*spec.Controller.GracePeriod))).To(Succeed())
@@ -154,7 +157,7 @@ var _ = Describe("runtime on a real API server, in real time", func() {
 
 	It("creates, updates and deletes one resource under lag, with the grace period", func(ctx SpecContext) {
 		startCloud()
-		start(cloud, spec, false)
+		startManager(cloud, spec, false)
 		Eventually(ready).Should(BeTrue())
 		Expect(cloud.Resources()).To(ConsistOf(HaveField("ID", runtime.ExternalName(stored()))))
 		Expect(kube.Patch(ctx, network, client.RawPatch("application/merge-patch+json", []byte(`{"spec":{"size":24}}`)))).To(Succeed())
@@ -168,7 +171,7 @@ var _ = Describe("runtime on a real API server, in real time", func() {
 	It("leaks under lag without it, as in simulation", func() {
 		spec.Controller.GracePeriod, spec.Cloud.ReadDelay = new(time.Duration(0)), scenarios.Fixed(time.Minute)
 		startCloud()
-		start(cloud, spec, false)
+		startManager(cloud, spec, false)
 		Eventually(func() int { return len(cloud.Resources()) }).Should(BeNumerically(">=", 3))
 		Expect(runtime.ExternalName(stored())).NotTo(Equal(cloud.Resources()[0].ID))
 		Expect(simulated()).To(HaveKeyWithValue(result.Leak, spec.Iterations))
@@ -176,8 +179,8 @@ var _ = Describe("runtime on a real API server, in real time", func() {
 
 	It("halts after a crash in mid-create, as in simulation", func() {
 		startCloud()
-		Eventually(start(cloud, spec, true).Load).Should(BeTrue())
-		start(cloud, spec, false)
+		Eventually(startManager(cloud, spec, true).Load).Should(BeTrue())
+		startManager(cloud, spec, false)
 		Eventually(func() []metav1.Condition { return stored().Status.Conditions }).Should(ContainElement(HaveField("Message", ContainSubstring("cannot tell whether"))))
 		Consistently(cloud.Resources, 1500*time.Millisecond).Should(HaveLen(1))
 		Expect(stored().Annotations).To(And(HaveKey(history.CreatePending), Not(HaveKey(history.ExternalName))))

@@ -8,7 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// A Network stands for a VPC.
+// A Network is the custom resource that the bundled controller manages. Each stands for one
+// VPC in the fake cloud.
 type Network struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitzero"`

@@ -12,13 +12,14 @@ import (
 )
 
 const (
-	vpc        = "vpc"
+	vpcKind    = "vpc"
 	sizeField  = "size"
 	ownerTag   = "owner"
 	attemptTag = "attempt"
 )
 
-// Connector returns the provider of Networks on a cloud.
+// Connector returns a function that opens a client on the fake cloud, through which the
+// runtime manages Networks.
 func Connector(cloud fakecloud.Cloud) runtime.Connector[*Network] {
 	return func(ctx context.Context, _ *Network) (runtime.Client[*Network], error) {
 		api, err := cloud.Connect(ctx)
@@ -26,23 +27,30 @@ func Connector(cloud fakecloud.Cloud) runtime.Connector[*Network] {
 	}
 }
 
+// A provider manages the VPCs of Networks in the fake cloud. It implements runtime.Client,
+// runtime.TokenCreator and runtime.TagCreator, so it works in every recovery mode.
 type provider struct {
 	api      fakecloud.Client
 	features fakecloud.Features
 }
 
-func key(n *Network) fakecloud.Key { return fakecloud.Key{Kind: vpc, ID: runtime.ExternalName(n)} }
+// vpcKey returns the key, in the cloud, of a Network's VPC.
+func vpcKey(n *Network) fakecloud.Key {
+	return fakecloud.Key{Kind: vpcKind, ID: runtime.ExternalName(n)}
+}
 
 func (p provider) Observe(ctx context.Context, n *Network) (runtime.Observation, error) {
 	if runtime.ExternalName(n) == "" {
 		return runtime.Observation{}, nil
 	}
-	r, err := p.api.Get(ctx, key(n))
+	r, err := p.api.Get(ctx, vpcKey(n))
 	if fakecloud.CodeOf(err) == fakecloud.NotFound {
 		return runtime.Observation{}, nil
 	}
 	return runtime.Observation{
-		Exists: true, Pending: r.State != fakecloud.Ready, UpToDate: r.Fields[sizeField] == strconv.Itoa(n.Spec.Size),
+		Exists:   true,
+		Pending:  r.State != fakecloud.Ready,
+		UpToDate: r.Fields[sizeField] == strconv.Itoa(n.Spec.Size),
 	}, err
 }
 
@@ -60,28 +68,34 @@ func (p provider) CreateWithTag(ctx context.Context, n *Network, tag runtime.Tag
 	return p.create(ctx, n, fakecloud.CreateRequest{Tags: map[string]string{ownerTag: tag.Owner, attemptTag: strconv.Itoa(tag.Attempt)}})
 }
 
+// create adds the Network's name and size to r, sends it, and returns the VPC's ID. It marks
+// an error as definite if the cloud's answer proves that nothing was created.
 func (p provider) create(ctx context.Context, n *Network, r fakecloud.CreateRequest) (string, error) {
-	r.Kind, r.Name, r.Fields = vpc, n.Name, map[string]string{sizeField: strconv.Itoa(n.Spec.Size)}
+	r.Kind = vpcKind
+	r.Name = n.Name
+	r.Fields = map[string]string{sizeField: strconv.Itoa(n.Spec.Size)}
 	if p.features.NamedIDs {
 		r.Name = cmp.Or(runtime.ExternalName(n), n.Name)
 	}
 	made, err := p.api.Create(ctx, r)
-	refusal, refused := errors.AsType[*fakecloud.Error](err)
+	cloudErr, fromCloud := errors.AsType[*fakecloud.Error](err)
 	switch {
-	case !refused || refusal.Code == fakecloud.Unavailable:
+	case !fromCloud || cloudErr.Code == fakecloud.Unavailable:
+		// The call succeeded, or its outcome is unknown.
 		return made.ID, err
-	case refusal.Code == fakecloud.TokenReused:
-		return refusal.Key.ID, nil
-	case refusal.Code == fakecloud.TokenSpent:
+	case cloudErr.Code == fakecloud.TokenReused:
+		// An earlier call with this token made the VPC, and the error names it.
+		return cloudErr.Key.ID, nil
+	case cloudErr.Code == fakecloud.TokenSpent:
 		err = runtime.ErrTokenSpent
-	case refusal.Code == fakecloud.TokenMismatch:
+	case cloudErr.Code == fakecloud.TokenMismatch:
 		err = runtime.ErrTokenMismatch
 	}
 	return "", runtime.Definite(err)
 }
 
 func (p provider) Search(ctx context.Context, _ *Network, owner string) ([]runtime.Tagged, error) {
-	resources, err := p.api.List(ctx, fakecloud.Query{Kind: vpc, Tags: map[string]string{ownerTag: owner}})
+	resources, err := p.api.List(ctx, fakecloud.Query{Kind: vpcKind, Tags: map[string]string{ownerTag: owner}})
 	var found []runtime.Tagged
 	for _, r := range resources {
 		if attempt, err := strconv.Atoi(r.Tags[attemptTag]); err == nil {
@@ -93,7 +107,7 @@ func (p provider) Search(ctx context.Context, _ *Network, owner string) ([]runti
 
 func (p provider) Update(ctx context.Context, n *Network) error {
 	size := strconv.Itoa(n.Spec.Size)
-	_, err := p.api.Update(ctx, key(n), func(r *fakecloud.Resource) error {
+	_, err := p.api.Update(ctx, vpcKey(n), func(r *fakecloud.Resource) error {
 		r.Fields[sizeField] = size
 		return nil
 	})
@@ -101,7 +115,7 @@ func (p provider) Update(ctx context.Context, n *Network) error {
 }
 
 func (p provider) Delete(ctx context.Context, n *Network) error {
-	err := p.api.Delete(ctx, key(n))
+	err := p.api.Delete(ctx, vpcKey(n))
 	if fakecloud.CodeOf(err) == fakecloud.NotFound {
 		return runtime.ErrNotFound
 	}

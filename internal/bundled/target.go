@@ -1,5 +1,6 @@
-// Package bundled is the target "runtime": a provider of networks, built on
-// package runtime. It has no access that a user's controller lacks.
+// Package bundled is the controller that soaksim ships with, as the target named "runtime": a
+// provider of networks, built on package runtime. It has no access to the simulator that a
+// user's controller lacks.
 package bundled
 
 import (
@@ -22,13 +23,14 @@ import (
 //go:embed *.yaml
 var files embed.FS
 
-// Target returns the target.
+// Target describes the bundled controller to soaksim: its CRD, its sample object, its default
+// settings, and which settings a scenario can change.
 func Target() *soak.Target {
 	return &soak.Target{
 		Name: "runtime", Scheme: Scheme(), Setup: setup,
 		Files: files, CRDs: []string{"crd.yaml"}, Objects: []string{"network.yaml"},
-		Resources: []fakecloud.Kind{{Name: vpc, DriftField: sizeField}},
-		Kinds:     []soak.Kind{{Name: "Network", Wants: wants, Edit: resize}},
+		Resources: []fakecloud.Kind{{Name: vpcKind, DriftField: sizeField}},
+		Kinds:     []soak.Kind{{Name: "Network", Wants: desiredFields, Edit: resize}},
 		Settings: scenarios.Controller{
 			GracePeriod: new(30 * time.Second), PendingAnnotation: new(true), RetryWrites: new(true), DeterministicName: new(false),
 			PollInterval: new(time.Minute), Disconnect: new(true), Recovery: new(scenarios.RecoveryNone), SearchBound: new(5 * time.Minute),
@@ -41,6 +43,8 @@ func Target() *soak.Target {
 	}
 }
 
+// setup adds the controller to a manager, with the scenario's settings as options of the
+// runtime.
 func setup(mgr manager.Manager, env soak.Env) error {
 	s := env.Settings
 	return runtime.Setup(mgr, &Network{}, Connector(env.Cloud),
@@ -61,11 +65,14 @@ func setup(mgr manager.Manager, env soak.Env) error {
 	)
 }
 
-func wants(o *unstructured.Unstructured) map[string]string {
+// desiredFields returns the fields that a Network's VPC must have once it is up to date.
+func desiredFields(o *unstructured.Unstructured) map[string]string {
 	size, _, _ := unstructured.NestedInt64(o.Object, "spec", "size")
 	return map[string]string{sizeField: fmt.Sprint(size)}
 }
 
+// resize makes a scenario's nth edit of a Network. It sets a size that differs from the
+// manifest's and from every other edit's.
 func resize(o *unstructured.Unstructured, nth int) {
 	o.Object["spec"] = map[string]any{"size": int64(100 + nth)}
 }
