@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
-	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -16,17 +15,20 @@ import (
 
 var accessReviewKind = authorizationv1.SchemeGroupVersion.WithKind("SelfSubjectAccessReview")
 
+// builtinResources returns the kinds that are modelled without a CRD.
 func builtinResources() []*resource {
 	return append(eventResources(),
 		namespaceResource(),
 		secretResource(),
 		configMapResource(),
 		leaseResource(),
-		builtin(accessReviewKind, false, typedRules[authorizationv1.SelfSubjectAccessReview]{}),
-		builtin(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"), false, typedRules[apiextensionsv1.CustomResourceDefinition]{}),
+		newBuiltinResource(accessReviewKind, false, builtinRules[authorizationv1.SelfSubjectAccessReview]{}),
+		newBuiltinResource(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"), false, builtinRules[apiextensionsv1.CustomResourceDefinition]{}),
 	)
 }
 
+// newResource returns a resource with the conventional names for its kind, no subresources and
+// no rules.
 func newResource(gvk schema.GroupVersionKind, namespaced bool) *resource {
 	plural, _ := meta.UnsafeGuessKindToResource(gvk)
 	res := &resource{
@@ -41,52 +43,59 @@ func newResource(gvk schema.GroupVersionKind, namespaced bool) *resource {
 	return res
 }
 
-func builtin[T any](gvk schema.GroupVersionKind, namespaced bool, r typedRules[T]) *resource {
+// newBuiltinResource returns the resource of a built-in kind whose Go type is T.
+func newBuiltinResource[T any](gvk schema.GroupVersionKind, namespaced bool, r builtinRules[T]) *resource {
 	res := newResource(gvk, namespaced)
 	r.res = res
 	res.rules = &r
 	res.unconditionalUpdate = true
-	res.ownership = fieldManagers(res, []*resource{res}, builtinTypeConverter)
+	res.fieldManagers = lazyFieldManagers(res, []*resource{res}, builtinTypeConverter)
 	return res
 }
 
-// typedRules are the rules of a built-in kind whose Go type is T. Every hook is optional.
-type typedRules[T any] struct {
-	res       *resource
+// builtinRules implements kindRules for a built-in kind whose Go type is T. Every hook is
+// optional. In the hooks, old is nil on create.
+type builtinRules[T any] struct {
+	res *resource
+	// validName checks an object's name. By default it must be a DNS subdomain.
 	validName apivalidation.ValidateNameFunc
-	defaults  func(*T)
-	own       func(o, old *T, subresource string)
-	check     func(o, old *T) field.ErrorList
+	// setDefaults fills in the fields that a client left out.
+	setDefaults func(*T)
+	// setServerFields sets the fields that the server controls.
+	setServerFields func(o, old *T, subresource string)
+	// check validates everything but the metadata.
+	check func(o, old *T) field.ErrorList
 	// renames maps the top-level fields of the kind's other version to this one's.
 	renames map[string]string
 }
 
-func (r *typedRules[T]) empty() *object {
-	o := untyped(new(T))
+func (r *builtinRules[T]) empty() *object {
+	o := toObject(new(T))
 	o.SetGroupVersionKind(r.res.gvk)
 	return o
 }
 
-func (r *typedRules[T]) normalise(o, _ *object, _ bool) ([]string, error) {
+// normalise passes o through the type T, which drops unknown fields, and applies the defaults.
+func (r *builtinRules[T]) normalise(o, _ *object, _ bool) ([]string, error) {
 	v := new(T)
-	strict, err := kjson.UnmarshalStrict(encode(o.Object), v, kjson.DisallowUnknownFields)
+	strictErrs, err := kjson.UnmarshalStrict(encode(o.Object), v, kjson.DisallowUnknownFields)
 	if err != nil {
 		return nil, err
 	}
 	var unknown []string
-	for _, e := range strict {
+	for _, e := range strictErrs {
 		if f, ok := e.(kjson.FieldError); ok { //nolint:errorlint // These are never wrapped.
 			unknown = append(unknown, f.FieldPath())
 		}
 	}
-	if r.defaults != nil {
-		r.defaults(v)
+	if r.setDefaults != nil {
+		r.setDefaults(v)
 	}
-	o.Object = untyped(v).Object
+	o.Object = toObject(v).Object
 	return unknown, nil
 }
 
-func (r *typedRules[T]) convert(o *object) *object {
+func (r *builtinRules[T]) convert(o *object) *object {
 	renamed := &object{Object: make(map[string]any, len(o.Object))}
 	for k, v := range o.Object {
 		if to, ok := r.renames[k]; ok {
@@ -95,18 +104,18 @@ func (r *typedRules[T]) convert(o *object) *object {
 		renamed.Object[k] = v
 	}
 	renamed.SetGroupVersionKind(r.res.gvk)
-	return untyped(typed[T](renamed))
+	return toObject(toTyped[T](renamed))
 }
 
-func (r *typedRules[T]) prepare(o, old *object, subresource string) {
-	if r.own != nil {
-		v := typed[T](o)
-		r.own(v, typed[T](old), subresource)
-		o.Object = untyped(v).Object
+func (r *builtinRules[T]) prepare(o, old *object, subresource string) {
+	if r.setServerFields != nil {
+		v := toTyped[T](o)
+		r.setServerFields(v, toTyped[T](old), subresource)
+		o.Object = toObject(v).Object
 	}
 }
 
-func (r *typedRules[T]) validate(o, old *object, _ string) field.ErrorList {
+func (r *builtinRules[T]) validate(o, old *object, _ string) field.ErrorList {
 	validName := r.validName
 	if validName == nil {
 		validName = apivalidation.NameIsDNSSubdomain
@@ -118,24 +127,7 @@ func (r *typedRules[T]) validate(o, old *object, _ string) field.ErrorList {
 		}
 	}
 	if r.check != nil {
-		errs = append(errs, r.check(typed[T](o), typed[T](old))...)
-	}
-	return errs
-}
-
-func leaseResource() *resource {
-	res := builtin(coordinationv1.SchemeGroupVersion.WithKind("Lease"), true, typedRules[coordinationv1.Lease]{check: checkLease})
-	res.createOnUpdate, res.unconditionalUpdate = true, false
-	return res
-}
-
-func checkLease(l, _ *coordinationv1.Lease) field.ErrorList {
-	var errs field.ErrorList
-	if d := l.Spec.LeaseDurationSeconds; d != nil && *d <= 0 {
-		errs = append(errs, field.Invalid(field.NewPath(keySpec, "leaseDurationSeconds"), *d, "must be positive"))
-	}
-	if n := l.Spec.LeaseTransitions; n != nil && *n < 0 {
-		errs = append(errs, field.Invalid(field.NewPath(keySpec, "leaseTransitions"), *n, "must not be negative"))
+		errs = append(errs, r.check(toTyped[T](o), toTyped[T](old))...)
 	}
 	return errs
 }

@@ -103,7 +103,8 @@ var _ = AfterSuite(func() {
 	}
 })
 
-// A side is an endpoint, with the names that one case has given to what it generated.
+// A side is one of the two servers in a running case, with the aliases of the values that it
+// has generated.
 type side struct {
 	endpoint
 	aliases
@@ -121,9 +122,9 @@ type contract struct {
 
 var casesRun int
 
-// agree runs a script in a namespace of its own. It then checks that watchers of
+// runOnBothServers runs a script in a namespace of its own. It then checks that watchers of
 // every collection that the script wrote to saw the same events.
-func agree(script func(*contract)) {
+func runOnBothServers(script func(*contract)) {
 	GinkgoHelper()
 	servers := endpoints()
 	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
@@ -164,6 +165,8 @@ func (c *contract) toJSON(s *side, text string) []byte {
 	return []byte(text)
 }
 
+// exchange sends a request to both servers, and fails unless their normalised replies are
+// equal and have the status want. summary describes the body in a failure's message.
 func (c *contract) exchange(want int, method, url, media, summary string, body func(*side) []byte) reply {
 	GinkgoHelper()
 	c.steps = append(c.steps, method+" "+url+" "+summary)
@@ -175,12 +178,12 @@ func (c *contract) exchange(want int, method, url, media, summary string, body f
 			s.normalise(replies[i].Object)
 		}
 	}
-	story := fmt.Sprintf("%s\nreal:  %s\nmodel: %s", strings.Join(c.steps, "\n"), raw[0], raw[1])
+	transcript := fmt.Sprintf("%s\nreal:  %s\nmodel: %s", strings.Join(c.steps, "\n"), raw[0], raw[1])
 	if diff := cmp.Diff(replies[0], replies[1]); diff != "" {
-		Fail(fmt.Sprintf("the servers differ (-real +model):\n%s\n%s", diff, story))
+		Fail(fmt.Sprintf("the servers differ (-real +model):\n%s\n%s", diff, transcript))
 	}
 	if want != anyCode {
-		Expect(replies[0].Code).To(Equal(want), story)
+		Expect(replies[0].Code).To(Equal(want), transcript)
 	}
 	return replies[0]
 }

@@ -8,27 +8,27 @@ import (
 )
 
 var _ = Describe("contract: patch", func() {
-	both("merges maps, replaces lists and removes nulls", func(c *contract) {
+	contractCase("merges maps, replaces lists and removes nulls", func(c *contract) {
 		c.post(201, widgets, "metadata: {name: a}, spec: {size: 1, tags: {a: b, c: d}, steps: [one]}")
 		c.merge(200, widgets, "a", "spec: {tags: {a: null, e: f}, steps: [two]}").has("spec.tags", "{c: d, e: f}").has("spec.steps", "[two]")
 		c.merge(404, widgets, "b", "spec: {size: 2}")
 	})
-	both("locks optimistically if it carries a resourceVersion", func(c *contract) {
+	contractCase("locks optimistically if it carries a resourceVersion", func(c *contract) {
 		version := c.add(widgets, "name: a").version()
 		c.merge(200, widgets, "a", "metadata: {resourceVersion: "+version+"}, spec: {size: 2}")
 		c.merge(409, widgets, "a", "metadata: {resourceVersion: "+version+"}, spec: {size: 3}")
 	})
-	both("stores nothing when it changes nothing", func(c *contract) {
+	contractCase("stores nothing when it changes nothing", func(c *contract) {
 		version := c.add(widgets, "name: a").version()
 		for _, change := range []string{"", "spec: {size: 1}", "status: {id: x}"} {
 			c.merge(200, widgets, "a", change).has("metadata.resourceVersion", version)
 		}
 	})
-	both("reaches the status", func(c *contract) {
+	contractCase("reaches the status", func(c *contract) {
 		c.add(widgets, "name: a")
 		c.merge(200, widgets, "a/status", "spec: {size: 2}, status: {id: x}").has("spec.size", "1").has("status.id", "x")
 	})
-	both("cannot change identity or break the schema", func(c *contract) {
+	contractCase("cannot change identity or break the schema", func(c *contract) {
 		c.add(widgets, "name: a")
 		c.merge(400, widgets, "a", "metadata: {name: b}")
 		c.merge(422, widgets, "a", "metadata: {uid: other}")
@@ -36,7 +36,7 @@ var _ = Describe("contract: patch", func() {
 		c.merge(422, widgets, "a", "metadata: {labels: {a: 1}}")
 		c.write(400, "PATCH", widgets, "a", asMerge, "{not: [json")
 	})
-	both("runs JSON patches, all or nothing", func(c *contract) {
+	contractCase("runs JSON patches, all or nothing", func(c *contract) {
 		c.post(201, widgets, "metadata: {name: a}, spec: {size: 1, steps: [one]}")
 		c.write(200, "PATCH", widgets, "a", asJSONPatch, "[{op: test, path: /spec/size, value: 1}, {op: add, path: /spec/steps/-, value: two}]").has("spec.steps", "[one, two]")
 		c.write(422, "PATCH", widgets, "a", asJSONPatch, "[{op: remove, path: /spec/steps}, {op: test, path: /spec/size, value: 2}]")
@@ -44,7 +44,7 @@ var _ = Describe("contract: patch", func() {
 		c.write(400, "PATCH", widgets, "a", asJSONPatch, "{op: add}")
 		c.get(200, widgets, "a").has("spec.steps", "[one, two]")
 	})
-	both("merges strategically on built-in kinds only", func(c *contract) {
+	contractCase("merges strategically on built-in kinds only", func(c *contract) {
 		c.add(configMaps, "name: a, finalizers: [example.com/one]")
 		merged := c.write(200, "PATCH", configMaps, "a", asStrategic, "{metadata: {finalizers: [example.com/two]}, data: {a: b}}")
 		Expect(merged.field("metadata.finalizers")).To(HaveLen(2))
@@ -58,11 +58,11 @@ var _ = Describe("contract: server-side apply", func() {
 	const one, two = "a?fieldManager=one", "a?fieldManager=two"
 	spec := func(fields string) string { return "metadata: {name: a}, spec: {" + fields + "}" }
 
-	both("creates, and is idempotent", func(c *contract) {
+	contractCase("creates, and is idempotent", func(c *contract) {
 		version := c.apply(201, widgets, one, spec("size: 1, rules: [{name: r}]")).version()
 		c.apply(200, widgets, one, spec("size: 1, rules: [{name: r}]")).has("metadata.resourceVersion", version)
 	})
-	both("checks its options and its body", func(c *contract) {
+	contractCase("checks its options and its body", func(c *contract) {
 		c.apply(422, widgets, "a", spec("size: 1"))
 		c.merge(422, widgets, "a?force=true", "")
 		c.apply(500, widgets, one, spec("size: 1, unknown: 1"))
@@ -71,37 +71,37 @@ var _ = Describe("contract: server-side apply", func() {
 		c.apply(409, widgets, one, "metadata: {name: a, uid: other}, spec: {size: 1}")
 		c.apply(400, widgets, one, "metadata: {name: a, managedFields: [{manager: me}]}, spec: {size: 1}")
 	})
-	both("removes what its manager no longer wants", func(c *contract) {
+	contractCase("removes what its manager no longer wants", func(c *contract) {
 		c.apply(201, widgets, one, spec("size: 1, colour: blue, code: x"))
 		c.apply(200, widgets, one, spec("size: 1")).has("spec", "{size: 1, colour: red}")
 	})
-	both("conflicts with another applier, unless forced", func(c *contract) {
+	contractCase("conflicts with another applier, unless forced", func(c *contract) {
 		c.apply(201, widgets, one, spec("size: 1, code: x"))
 		c.apply(409, widgets, two, spec("size: 2, code: z"))
 		c.apply(200, widgets, two+"&force=true", spec("size: 2")).has("spec.size", "2")
 		c.apply(409, widgets, one, spec("size: 1"))
 	})
-	both("conflicts with an update", func(c *contract) {
+	contractCase("conflicts with an update", func(c *contract) {
 		c.apply(201, widgets, one, spec("size: 1"))
 		c.update(200, widgets, "a", "spec: {size: 2}")
 		c.apply(409, widgets, one, spec("size: 1"))
 	})
-	both("keeps a shared field until its last owner lets go", func(c *contract) {
+	contractCase("keeps a shared field until its last owner lets go", func(c *contract) {
 		c.apply(201, widgets, one, spec("size: 1, code: x"))
 		c.apply(200, widgets, two, spec("code: x"))
 		c.apply(200, widgets, one, spec("size: 1")).has("spec.code", "x")
 		c.apply(200, widgets, two, spec("")).has("spec.code", "null")
 	})
-	both("merges lists by their declared type", func(c *contract) {
+	contractCase("merges lists by their declared type", func(c *contract) {
 		c.apply(201, widgets, one, spec("size: 1, zones: [a], rules: [{name: r}], steps: [one]"))
 		c.apply(200, widgets, two, spec("zones: [b], rules: [{name: s, weight: 2}]")).has("spec.zones", "[a, b]")
 		c.apply(409, widgets, two, spec("steps: [two]"))
 	})
-	both("refuses a null that an update would drop", func(c *contract) {
+	contractCase("refuses a null that an update would drop", func(c *contract) {
 		c.apply(422, widgets, one, spec("size: 1, code: null"))
 		c.apply(201, widgets, one, spec("size: 1, note: null, colour: null")).has("spec.colour", "red")
 	})
-	both("merges metadata", func(c *contract) {
+	contractCase("merges metadata", func(c *contract) {
 		owned := func(n string) string {
 			return "metadata: {name: a, labels: {" + n + ": x}, finalizers: [example.com/" + n + "], ownerReferences: [{apiVersion: v1, kind: Secret, name: o, uid: " + n + "}]}, spec: {size: 1}"
 		}
@@ -109,35 +109,35 @@ var _ = Describe("contract: server-side apply", func() {
 		Expect(c.apply(200, widgets, two, owned("two")).field("metadata.ownerReferences")).To(HaveLen(2))
 		c.apply(200, widgets, one, spec("size: 1")).has("metadata.finalizers", "[example.com/two]")
 	})
-	both("merges unschematised fields and embedded resources", func(c *contract) {
+	contractCase("merges unschematised fields and embedded resources", func(c *contract) {
 		c.apply(201, widgets, one, spec("size: 1, extra: {a: {b: 1}}, template: {apiVersion: v1, kind: Pod, metadata: {finalizers: [example.com/a]}}"))
 		c.apply(200, widgets, two, spec("extra: {a: {c: 2}}, template: {metadata: {finalizers: [example.com/b]}}")).has("spec.extra.a", "{b: 1, c: 2}")
 	})
-	both("reaches the status of an object that exists", func(c *contract) {
+	contractCase("reaches the status of an object that exists", func(c *contract) {
 		c.apply(404, widgets, "a/status?fieldManager=one", "metadata: {name: a}, status: {id: x}")
 		c.apply(201, widgets, one, spec("size: 1")+", status: {id: ignored}")
 		c.apply(200, widgets, "a/status?fieldManager=one", "metadata: {name: a}, status: {conditions: [{type: Ready, status: ok}]}")
 		c.apply(200, widgets, "a/status?fieldManager=two", spec("size: 9")+", status: {conditions: [{type: Synced, status: ok}]}").has("spec.size", "1")
 	})
-	both("can drop the last finalizer", func(c *contract) {
+	contractCase("can drop the last finalizer", func(c *contract) {
 		c.apply(201, widgets, one, "metadata: {name: a, finalizers: [example.com/one]}, spec: {size: 1}")
 		c.delete(200, widgets, "a", "")
 		c.apply(200, widgets, one, spec("size: 1"))
 		c.get(404, widgets, "a")
 	})
-	both("works on built-in kinds", func(c *contract) {
+	contractCase("works on built-in kinds", func(c *contract) {
 		c.apply(201, configMaps, one, "metadata: {name: a}, data: {a: b}")
 		c.apply(409, configMaps, two, "metadata: {name: a}, data: {a: c}")
 		version := c.apply(201, secrets, one, "metadata: {name: a}, stringData: {a: b}").has("data.a", "Yg==").version()
 		c.apply(200, secrets, one, "metadata: {name: a}, stringData: {a: b}").has("metadata.resourceVersion", version)
 	})
-	both("tracks owners across versions", func(c *contract) {
+	contractCase("tracks owners across versions", func(c *contract) {
 		c.apply(201, oldGadgets, "NS?fieldManager=one", "metadata: {name: NS}, spec: {size: 1}")
 		c.apply(409, gadgets, "NS?fieldManager=two", "metadata: {name: NS}, spec: {size: 2}")
 		c.apply(500, gadgets, "NS?fieldManager=two", "metadata: {name: NS}, spec: {modern: x}")
 		c.apply(200, gadgets, "NS?fieldManager=two&force=true", "metadata: {name: NS}, spec: {size: 2}").has("spec.size", "2")
 	})
-	both("tells apart updates that differ only in which list elements they touch", func(c *contract) {
+	contractCase("tells apart updates that differ only in which list elements they touch", func(c *contract) {
 		for i, change := range []string{
 			"rules: [{name: r, weight: 2}, {name: s}]", "rules: [{name: r, weight: 3}, {name: s}]", "rules: [{name: r}, {name: s, weight: 2}]",
 			"rules: [{name: s}, {name: r}]", "rules: [{name: r}, {name: t}]", "rules: []", "rules: null",
@@ -148,13 +148,13 @@ var _ = Describe("contract: server-side apply", func() {
 			c.update(200, widgets, name, "spec: {"+change+"}")
 		}
 	})
-	both("leaves an empty list in metadata, which the next write stores a new version to drop", func(c *contract) {
+	contractCase("leaves an empty list in metadata, which the next write stores a new version to drop", func(c *contract) {
 		applied := c.apply(201, widgets, one, "metadata: {name: a, finalizers: []}, spec: {size: 1}").has("metadata.finalizers", "null").version()
 		tidied := c.update(200, widgets, "a", "").version()
 		Expect(tidied).NotTo(Equal(applied))
 		c.update(200, widgets, "a", "").has("metadata.resourceVersion", tidied)
 	})
-	both("starts afresh when managedFields are cleared", func(c *contract) {
+	contractCase("starts afresh when managedFields are cleared", func(c *contract) {
 		c.add(widgets, "name: a")
 		c.merge(200, widgets, "a", "metadata: {managedFields: [{}]}").has("metadata.managedFields", "null")
 		c.update(200, widgets, "a", "spec: {size: 2}").has("metadata.managedFields", "null")

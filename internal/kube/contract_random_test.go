@@ -10,21 +10,21 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-// A walk makes seeded requests over a few names, so that they collide often.
-type walk struct {
+// A randomWalk sends a seeded sequence of random requests to both servers.
+type randomWalk struct {
 	*contract
 	*rand.Rand
 	versions []string
 }
 
-func pick[T any](w *walk, choices ...T) T { return choices[w.IntN(len(choices))] }
+func pick[T any](w *randomWalk, choices ...T) T { return choices[w.IntN(len(choices))] }
 
-func (w *walk) metadata(name string) string {
+func (w *randomWalk) metadata(name string) string {
 	return "metadata: {name: " + name + ", " + pick(w, "", "", "labels: {tier: web}", "labels: {tier: db}", "annotations: {a: b}",
 		"finalizers: [example.com/one]", "finalizers: [example.com/one, example.com/two]") + "}"
 }
 
-func (w *walk) content(in collection) string {
+func (w *randomWalk) content(in collection) string {
 	if in != widgets {
 		return "data: {" + pick(w, "a: Yg==", "a: eA==", "b: Yg==", "a: Yg==, b: eA==", "'not valid': Yg==") + "}"
 	}
@@ -32,7 +32,7 @@ func (w *walk) content(in collection) string {
 		"zones: [a]", "zones: [b, c]", "rules: [{name: r}]", "rules: [{name: r, weight: 2}, {name: s}]", "steps: [one]"))
 }
 
-func (w *walk) status() string {
+func (w *randomWalk) status() string {
 	return "status: {" + pick(w, "id: x", "id: z", "phase: Ready", "phase: Lost", "conditions: [{type: Ready, status: ok}]",
 		"conditions: [{type: Ready, status: bad, reason: r}, {type: Synced, status: ok}]", "conditions: [{type: Synced, status: bad}]") + "}"
 }
@@ -40,12 +40,12 @@ func (w *walk) status() string {
 // appliedStatus never gives up the conditions. Doing that after another manager
 // has edited them meets a fault in Kubernetes 1.34 that the model lacks: see
 // "Known differences" in docs/api-server.md.
-func (w *walk) appliedStatus() string {
+func (w *randomWalk) appliedStatus() string {
 	return fmt.Sprintf("status: {conditions: [{type: Ready, status: %s}%s], %s}",
 		pick(w, "ok", "bad"), pick(w, "", ", {type: Synced, status: ok}"), pick(w, "", "id: x", "phase: Ready", "phase: Lost"))
 }
 
-func (w *walk) step() reply {
+func (w *randomWalk) step() reply {
 	in, name := pick(w, widgets, widgets, widgets, configMaps, secrets), pick(w, "a", "b")
 	whole := w.metadata(name) + ", " + w.content(in)
 	manager := "?fieldManager=" + pick(w, "one", "two")
@@ -80,8 +80,8 @@ var _ = Describe("contract: random requests", func() {
 		seeds = must(strconv.ParseUint(text, 10, 64))
 	}
 	for seed := range seeds {
-		both(fmt.Sprintf("seed %d", seed), func(c *contract) {
-			w := &walk{contract: c, Rand: rand.New(rand.NewPCG(seed, 0)), versions: []string{c.add(widgets, "name: a").version()}}
+		contractCase(fmt.Sprintf("seed %d", seed), func(c *contract) {
+			w := &randomWalk{contract: c, Rand: rand.New(rand.NewPCG(seed, 0)), versions: []string{c.add(widgets, "name: a").version()}}
 			codes := map[int]int{}
 			for range 80 {
 				r := w.step()

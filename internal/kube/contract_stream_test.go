@@ -41,13 +41,15 @@ func (c *contract) watch(in collection, query string) stream {
 	return stream{c.openStream(c.sides[0], url), c.openStream(c.sides[1], url)}
 }
 
-// sees asserts the next events, each given as "TYPE name", and returns the last.
-func (c *contract) sees(w stream, want ...string) reply {
+// expectEvents asserts the next events on both servers, each given as "TYPE name", and returns
+// the last.
+func (c *contract) expectEvents(w stream, want ...string) reply {
 	GinkgoHelper()
 	var events [2]watchEvent
 	for _, summary := range want {
 		for i, s := range c.sides {
-			if events[i] = nextEvent(w[i]); events[i].Type == "BOOKMARK" {
+			events[i] = nextEvent(w[i])
+			if events[i].Type == "BOOKMARK" {
 				mask(events[i].Object["metadata"].(map[string]any), "resourceVersion")
 			}
 			s.normalise(events[i].Object)
@@ -80,7 +82,8 @@ func (c *contract) audit(in collection) {
 	c.audits = append(c.audits, a)
 }
 
-// closeAudits writes a marker to each collection, to know when its stream has told everything.
+// closeAudits checks that both servers sent the same events for each audited collection. It
+// writes a marker object to each, and reads the stream up to that marker.
 func (c *contract) closeAudits() {
 	GinkgoHelper()
 	for n, a := range c.audits {
@@ -102,7 +105,7 @@ func (c *contract) closeAudits() {
 	}
 }
 
-// both declares a contract case.
-func both(name string, script func(*contract)) {
-	It(name, Offset(1), Label("contract"), func() { agree(script) })
+// contractCase declares a test whose requests go to both the real server and the model.
+func contractCase(name string, script func(*contract)) {
+	It(name, Offset(1), Label("contract"), func() { runOnBothServers(script) })
 }

@@ -8,27 +8,27 @@ import (
 )
 
 var _ = Describe("contract: create", func() {
-	both("sets the system fields and drops the status", func(c *contract) {
+	contractCase("sets the system fields and drops the status", func(c *contract) {
 		c.post(201, widgets, `metadata: {name: a, uid: mine, generation: 7, deletionTimestamp: "2020-01-01T00:00:00Z"}, spec: {size: 1}, status: {id: x}`).
 			has("metadata.generation", "1").has("status", "null").has("metadata.deletionTimestamp", "null")
 		c.get(200, widgets, "a")
 	})
-	both("refuses a name that is taken", func(c *contract) {
+	contractCase("refuses a name that is taken", func(c *contract) {
 		c.add(widgets, "name: a")
 		c.post(409, widgets, "metadata: {name: a}, spec: {size: 2}").has("reason", "AlreadyExists")
 	})
-	both("gives a recreated object a new UID", func(c *contract) {
+	contractCase("gives a recreated object a new UID", func(c *contract) {
 		first := c.add(widgets, "name: a")
 		c.delete(200, widgets, "a", "")
 		Expect(c.add(widgets, "name: a").uid()).NotTo(Equal(first.uid()))
 	})
-	both("generates names, cutting a long prefix", func(c *contract) {
+	contractCase("generates names, cutting a long prefix", func(c *contract) {
 		name := c.add(widgets, "generateName: w-").text("metadata.name")
 		Expect(c.add(widgets, "generateName: w-").text("metadata.name")).NotTo(Equal(name))
 		c.get(200, widgets, name)
 		c.add(widgets, "generateName: "+strings.Repeat("w", 70))
 	})
-	both("validates metadata", func(c *contract) {
+	contractCase("validates metadata", func(c *contract) {
 		for _, metadata := range []string{
 			"", "name: Not_Valid", "name: a, labels: {a: 'not valid'}", "name: a, annotations: {'a b': c}",
 			"name: a, ownerReferences: [{name: x}]", "name: a, finalizers: [orphan, foregroundDeletion]",
@@ -37,27 +37,27 @@ var _ = Describe("contract: create", func() {
 		}
 		c.post(400, widgets, "metadata: {name: a, labels: {a: 1}}, spec: {size: 1}")
 	})
-	both("refuses a resourceVersion", func(c *contract) {
+	contractCase("refuses a resourceVersion", func(c *contract) {
 		c.post(500, widgets, `metadata: {name: a, resourceVersion: "5"}, spec: {size: 1}`)
 	})
-	both("refuses a body that disagrees with its URL", func(c *contract) {
+	contractCase("refuses a body that disagrees with its URL", func(c *contract) {
 		c.post(400, widgets, "metadata: {name: a, namespace: other}, spec: {size: 1}")
 		c.write(400, "POST", widgets, "", asJSON, "{apiVersion: other.dev/v1, kind: Widget, metadata: {name: a}}")
 		c.write(422, "POST", widgets, "", asJSON, "{apiVersion: test.soaksim.dev/v1, kind: Other, metadata: {name: a}, spec: {size: 1}}")
 		c.write(400, "POST", widgets, "", asJSON, "{metadata: {name: a}}")
 	})
-	both("refuses a body that it cannot read", func(c *contract) {
+	contractCase("refuses a body that it cannot read", func(c *contract) {
 		c.write(400, "POST", widgets, "", asJSON, "{not: [json")
 		c.write(415, "POST", widgets, "", "text/plain", "{}")
 	})
-	both("drops the namespace of a cluster-scoped object", func(c *contract) {
+	contractCase("drops the namespace of a cluster-scoped object", func(c *contract) {
 		c.add(gadgets, "name: NS, namespace: other").has("metadata.namespace", "null")
 	})
-	both("drops repeated owner references", func(c *contract) {
+	contractCase("drops repeated owner references", func(c *contract) {
 		const ref = "{apiVersion: v1, kind: ConfigMap, name: o, uid: u}"
 		Expect(c.add(widgets, "name: a, ownerReferences: ["+ref+", "+ref+"]").field("metadata.ownerReferences")).To(HaveLen(1))
 	})
-	both("stores nothing in a dry run", func(c *contract) {
+	contractCase("stores nothing in a dry run", func(c *contract) {
 		c.write(201, "POST", widgets, "?dryRun=All", asJSON, widgets.document("metadata: {name: a}, spec: {size: 1}"))
 		c.get(404, widgets, "a")
 		c.add(widgets, "name: a")
@@ -67,7 +67,7 @@ var _ = Describe("contract: create", func() {
 		c.merge(422, widgets, "a?dryRun=Some", "")
 		c.get(200, widgets, "a").has("spec.size", "1")
 	})
-	both("answers for routes that do not exist", func(c *contract) {
+	contractCase("answers for routes that do not exist", func(c *contract) {
 		c.add(gadgets, "name: NS")
 		c.update(404, gadgets, "NS/status", "status: {a: b}")
 		c.get(404, secrets, "a/status")
@@ -77,33 +77,33 @@ var _ = Describe("contract: create", func() {
 })
 
 var _ = Describe("contract: update", func() {
-	both("counts generations for the spec only", func(c *contract) {
+	contractCase("counts generations for the spec only", func(c *contract) {
 		c.add(widgets, "name: a")
 		c.update(200, widgets, "a", "spec: {size: 2}").has("metadata.generation", "2")
 		c.update(200, widgets, "a", "metadata: {labels: {a: b}, generation: 9}").has("metadata.generation", "2")
 		c.update(200, widgets, "a/status", "status: {id: x}").has("metadata.generation", "2")
 	})
-	both("counts the status as spec without a status subresource", func(c *contract) {
+	contractCase("counts the status as spec without a status subresource", func(c *contract) {
 		c.post(201, gadgets, "metadata: {name: NS}, status: {a: b}").has("status.a", "b")
 		c.update(200, gadgets, "NS", "status: {a: c}").has("metadata.generation", "2")
 	})
-	both("conflicts on a stale resourceVersion", func(c *contract) {
+	contractCase("conflicts on a stale resourceVersion", func(c *contract) {
 		stale := c.add(widgets, "name: a").version()
 		c.update(200, widgets, "a", "spec: {size: 2}")
 		c.update(409, widgets, "a", "metadata: {resourceVersion: "+stale+"}").has("reason", "Conflict")
 		c.update(409, widgets, "a/status", "metadata: {resourceVersion: "+stale+"}")
 	})
-	both("needs a resourceVersion for a custom resource, but not for a ConfigMap", func(c *contract) {
+	contractCase("needs a resourceVersion for a custom resource, but not for a ConfigMap", func(c *contract) {
 		c.add(widgets, "name: a")
 		c.put(422, widgets, "a", "metadata: {name: a}, spec: {size: 2}")
 		c.add(configMaps, "name: a")
 		c.put(200, configMaps, "a", "metadata: {name: a}, data: {a: b}")
 	})
-	both("conflicts on another incarnation's UID", func(c *contract) {
+	contractCase("conflicts on another incarnation's UID", func(c *contract) {
 		c.add(widgets, "name: a")
 		c.update(409, widgets, "a", "metadata: {uid: other}")
 	})
-	both("does not revive a deleted object", func(c *contract) {
+	contractCase("does not revive a deleted object", func(c *contract) {
 		gone := c.add(widgets, "name: a")
 		c.delete(200, widgets, "a", "")
 		c.put(404, widgets, "a", "metadata: {name: a, resourceVersion: "+gone.version()+"}, spec: {size: 1}")
@@ -113,16 +113,16 @@ var _ = Describe("contract: update", func() {
 		c.put(anyCode, secrets, "a", "metadata: {name: a, uid: "+gone.uid()+"}")
 		c.get(404, widgets, "a")
 	})
-	both("refuses a rename", func(c *contract) {
+	contractCase("refuses a rename", func(c *contract) {
 		c.add(widgets, "name: a")
 		c.update(400, widgets, "a", "metadata: {name: b}")
 	})
-	both("restores system fields that the client left out", func(c *contract) {
+	contractCase("restores system fields that the client left out", func(c *contract) {
 		first := c.add(widgets, "name: a")
 		c.put(200, widgets, "a", "metadata: {name: a, resourceVersion: "+first.version()+"}, spec: {size: 1}").has("metadata.resourceVersion", first.version())
 		c.update(422, widgets, "a", `metadata: {deletionTimestamp: "2020-01-01T00:00:00Z"}`)
 	})
-	both("keeps the version, and sends no event, when nothing changes", func(c *contract) {
+	contractCase("keeps the version, and sends no event, when nothing changes", func(c *contract) {
 		c.add(widgets, "name: a")
 		version := c.update(200, widgets, "a/status", "status: {id: x}").version()
 		for range 2 {
@@ -134,14 +134,14 @@ var _ = Describe("contract: update", func() {
 			}
 		}
 	})
-	both("tells a repeated body apart by where it is sent, and when", func(c *contract) {
+	contractCase("tells a repeated body apart by where it is sent, and when", func(c *contract) {
 		body := "metadata: {name: a, resourceVersion: " + c.add(widgets, "name: a").version() + "}, spec: {size: 1, unknown: 1}, status: {id: x}"
 		c.put(200, widgets, "a", body).has("status", "null")
 		c.put(400, widgets, "a?fieldValidation=Strict", body)
 		c.put(200, widgets, "a/status", body).has("status.id", "x")
 		c.put(409, widgets, "a", body)
 	})
-	both("changes only the status through the status subresource", func(c *contract) {
+	contractCase("changes only the status through the status subresource", func(c *contract) {
 		c.add(widgets, "name: a")
 		c.update(200, widgets, "a/status", "metadata: {annotations: {a: b}}, spec: {size: 5}, status: {id: x}").
 			has("spec.size", "1").has("metadata.annotations", "null").has("status.id", "x")
@@ -153,12 +153,12 @@ var _ = Describe("contract: update", func() {
 var _ = Describe("contract: delete", func() {
 	const held = "name: a, finalizers: [example.com/one, example.com/two]"
 
-	both("removes an object at once", func(c *contract) {
+	contractCase("removes an object at once", func(c *contract) {
 		c.add(widgets, "name: a")
 		c.delete(200, widgets, "a", "").has("status", "Success")
 		c.delete(404, widgets, "a", "")
 	})
-	both("waits for the last finalizer", func(c *contract) {
+	contractCase("waits for the last finalizer", func(c *contract) {
 		c.add(widgets, held)
 		version := c.delete(200, widgets, "a", "").has("metadata.generation", "2").version()
 		c.delete(200, widgets, "a", "").has("metadata.resourceVersion", version)
@@ -168,26 +168,26 @@ var _ = Describe("contract: delete", func() {
 		c.update(200, widgets, "a", "metadata: {finalizers: [], labels: {last: write}}")
 		c.get(404, widgets, "a")
 	})
-	both("lets a patch drop the last finalizer of a built-in object", func(c *contract) {
+	contractCase("lets a patch drop the last finalizer of a built-in object", func(c *contract) {
 		c.add(secrets, held)
 		c.delete(200, secrets, "a", "")
 		c.merge(200, secrets, "a", "metadata: {finalizers: null}")
 		c.get(404, secrets, "a")
 	})
-	both("cannot be undone, or given new finalizers", func(c *contract) {
+	contractCase("cannot be undone, or given new finalizers", func(c *contract) {
 		c.add(widgets, held)
 		c.delete(200, widgets, "a", "")
 		c.update(200, widgets, "a", "metadata: {deletionTimestamp: null}").has("metadata.deletionTimestamp", "masked")
 		c.update(422, widgets, "a", "metadata: {finalizers: [example.com/three]}")
 	})
-	both("checks preconditions", func(c *contract) {
+	contractCase("checks preconditions", func(c *contract) {
 		first := c.add(widgets, "name: a")
 		current := c.update(200, widgets, "a", "spec: {size: 2}")
 		c.delete(409, widgets, "a", "preconditions: {uid: other}")
 		c.delete(409, widgets, "a", "preconditions: {resourceVersion: "+first.version()+"}")
 		c.delete(200, widgets, "a", "preconditions: {uid: "+current.uid()+", resourceVersion: "+current.version()+"}")
 	})
-	both("sets the collector's finalizer for each propagation policy", func(c *contract) {
+	contractCase("sets the collector's finalizer for each propagation policy", func(c *contract) {
 		c.add(widgets, "name: a")
 		c.delete(422, widgets, "a", "propagationPolicy: Sideways")
 		c.delete(200, widgets, "a", "propagationPolicy: Foreground").has("metadata.finalizers", "[foregroundDeletion]")
@@ -196,12 +196,12 @@ var _ = Describe("contract: delete", func() {
 		c.delete(200, widgets, "a", "propagationPolicy: Background")
 		c.get(404, widgets, "a")
 	})
-	both("honours orphanDependents", func(c *contract) {
+	contractCase("honours orphanDependents", func(c *contract) {
 		c.add(widgets, held)
 		c.delete(200, widgets, "a", "orphanDependents: true")
 		c.delete(202, widgets, "a", "orphanDependents: false")
 	})
-	both("deletes a collection by selector", func(c *contract) {
+	contractCase("deletes a collection by selector", func(c *contract) {
 		c.add(widgets, held+", labels: {go: now}")
 		c.add(widgets, "name: b, labels: {go: now}")
 		c.add(widgets, "name: c")

@@ -6,22 +6,15 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
-	"github.com/google/uuid"
-	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/managedfields"
 )
 
-// installed is when the initial objects were created: just before a synctest clock starts.
-var installed = metav1.Date(1999, time.December, 31, 0, 0, 0, 0, time.UTC)
-
-func (t *Types) addDefinition(crd *apiextensionsv1.CustomResourceDefinition) error {
-	if err := t.checkDefinition(crd); err != nil {
+// addCRD checks a CRD, and adds a resource for each version that it serves.
+func (t *Types) addCRD(crd *apiextensionsv1.CustomResourceDefinition) error {
+	if err := t.checkCRD(crd); err != nil {
 		return err
 	}
 	var versions []*resource
@@ -39,7 +32,7 @@ func (t *Types) addDefinition(crd *apiextensionsv1.CustomResourceDefinition) err
 	converter := sync.OnceValues(func() (managedfields.TypeConverter, error) { return customTypeConverter(versions) })
 	for i, res := range versions {
 		res.storage = storage
-		res.ownership = fieldManagers(res, versions, converter)
+		res.fieldManagers = lazyFieldManagers(res, versions, converter)
 		if crd.Spec.Versions[i].Served {
 			t.add(res)
 		}
@@ -47,7 +40,9 @@ func (t *Types) addDefinition(crd *apiextensionsv1.CustomResourceDefinition) err
 	return nil
 }
 
-func (t *Types) checkDefinition(crd *apiextensionsv1.CustomResourceDefinition) error {
+// checkCRD refuses a CRD that is invalid, that clashes with a known kind, or that needs
+// something which is not modelled.
+func (t *Types) checkCRD(crd *apiextensionsv1.CustomResourceDefinition) error {
 	spec := crd.Spec
 	stored := slices.DeleteFunc(slices.Clone(spec.Versions), func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return !v.Storage })
 	taken := slices.ContainsFunc(t.resources, func(r *resource) bool {
@@ -72,6 +67,8 @@ func (t *Types) checkDefinition(crd *apiextensionsv1.CustomResourceDefinition) e
 	return nil
 }
 
+// customResource returns the resource for one version of a CRD. The caller must still set its
+// storage version and its field managers.
 func customResource(crd *apiextensionsv1.CustomResourceDefinition, v apiextensionsv1.CustomResourceDefinitionVersion) (*resource, error) {
 	res := &resource{
 		gvk:          schema.GroupVersionKind{Group: crd.Spec.Group, Version: v.Name, Kind: crd.Spec.Names.Kind},
@@ -84,54 +81,13 @@ func customResource(crd *apiextensionsv1.CustomResourceDefinition, v apiextensio
 		res.subresources = map[string]string{"": keyStatus, subStatus: keySpec}
 	}
 	for _, f := range v.SelectableFields {
-		res.selectBy(strings.TrimPrefix(f.JSONPath, "."))
+		res.allowFieldSelectors(strings.TrimPrefix(f.JSONPath, "."))
 	}
 	rules, err := newCustomRules(res, v.Schema)
 	if err != nil {
 		return nil, err
 	}
-	res.rules, res.validateUnchanged = rules, rules.cel != nil
+	res.rules = rules
+	res.validateUnchanged = rules.cel != nil
 	return res, nil
-}
-
-// seed builds the objects that every Server starts with.
-func (t *Types) seed(crds []*apiextensionsv1.CustomResourceDefinition) error {
-	t.initial = map[*resource]map[name]*entry{t.namespaces: {}, t.definitions: {}}
-	for _, n := range []string{metav1.NamespaceDefault, metav1.NamespaceSystem, metav1.NamespacePublic, corev1.NamespaceNodeLease} {
-		o := untyped(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: n}})
-		t.namespaces.rules.prepare(o, nil, "")
-		t.install(t.namespaces, o)
-	}
-	for _, crd := range crds {
-		if t.initial[t.definitions][name{name: crd.Name}] != nil {
-			return fmt.Errorf("CRD %q is given twice", crd.Name)
-		}
-		establish(crd)
-		t.install(t.definitions, untyped(crd))
-	}
-	return nil
-}
-
-func (t *Types) install(res *resource, o *object) {
-	o.SetGroupVersionKind(res.gvk)
-	o.SetNamespace("")
-	o.SetCreationTimestamp(installed)
-	o.SetUID(types.UID(uuid.NewSHA1(uuid.Nil, []byte(res.gvk.Kind+"/"+o.GetName())).String()))
-	t.initialRevision++
-	e := newEntry(res, o, t.initialRevision)
-	// Servers share this entry, so nothing may be left for them to fill in.
-	e.encoded, e.shared = encode(o.Object), true
-	t.initial[res][e.name] = e
-}
-
-func establish(crd *apiextensionsv1.CustomResourceDefinition) {
-	met := func(t apiextensionsv1.CustomResourceDefinitionConditionType, reason string) apiextensionsv1.CustomResourceDefinitionCondition {
-		return apiextensionsv1.CustomResourceDefinitionCondition{Type: t, Status: apiextensionsv1.ConditionTrue, Reason: reason, LastTransitionTime: installed}
-	}
-	crd.Generation = 1
-	crd.Status.AcceptedNames = crd.Spec.Names
-	crd.Status.Conditions = []apiextensionsv1.CustomResourceDefinitionCondition{
-		met(apiextensionsv1.NamesAccepted, "NoConflicts"),
-		met(apiextensionsv1.Established, "InitialNamesAccepted"),
-	}
 }

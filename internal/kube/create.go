@@ -12,31 +12,33 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-func (s *Server) post(r *Request) (written, *apierrors.StatusError) {
-	o, err := r.takeObject()
+// serveCreate serves a POST of a new object.
+func (s *Server) serveCreate(r *Request) (writeResult, *apierrors.StatusError) {
+	o, err := r.takeDecodedBody()
 	if err != nil {
-		return written{}, err
+		return writeResult{}, err
 	}
 	if err := r.normalise(o, nil); err != nil {
-		return written{}, err
+		return writeResult{}, err
 	}
 	if r.res.gvk == accessReviewKind {
 		// There is no RBAC, so the truthful answer is always yes.
 		o.Object[keyStatus] = map[string]any{"allowed": true}
-		return written{http.StatusCreated, newEntry(r.res, o, 0)}, nil
+		return writeResult{code: http.StatusCreated, entry: newEntry(r.res, o, 0)}, nil
 	}
 	return s.create(r, o)
 }
 
-// create takes ownership of a normalised object.
-func (s *Server) create(r *Request, o *object) (written, *apierrors.StatusError) {
+// create validates and stores a new object, for a POST or for an update or apply of a missing
+// object. It takes ownership of o, which must be normalised.
+func (s *Server) create(r *Request, o *object) (writeResult, *apierrors.StatusError) {
 	if err := s.admitToNamespace(r.res, o); err != nil {
-		return written{}, err
+		return writeResult{}, err
 	}
 	for _, key := range []string{"deletionTimestamp", "deletionGracePeriodSeconds", "selfLink"} {
 		delete(metadata(o), key)
 	}
-	if r.media != mediaApply {
+	if r.mediaType != mediaApply {
 		s.recordOwnership(r, o, r.res.rules.empty())
 	}
 	if o.GetName() == "" && o.GetGenerateName() != "" {
@@ -44,44 +46,48 @@ func (s *Server) create(r *Request, o *object) (written, *apierrors.StatusError)
 	}
 	o.SetCreationTimestamp(metav1.NewTime(s.config.Now()))
 	r.res.rules.prepare(o, nil, "")
-	if err := invalid(r.res, o.GetName(), r.res.rules.validate(o, nil, "")); err != nil {
-		return written{}, err
+	if err := invalidObject(r.res, o.GetName(), r.res.rules.validate(o, nil, "")); err != nil {
+		return writeResult{}, err
 	}
 	if r.Verb == Create && o.GetResourceVersion() != "" {
-		return written{}, statusError(http.StatusInternalServerError, metav1.StatusReasonUnknown, "resourceVersion should not be set on objects to be created")
+		return writeResult{}, statusError(http.StatusInternalServerError, metav1.StatusReasonUnknown, "resourceVersion should not be set on objects to be created")
 	}
-	if rival := s.find(r.res, nameOf(o)); rival != nil {
+	if existing := s.find(r.res, nameOf(o)); existing != nil {
 		err := apierrors.NewAlreadyExists(r.res.groupResource(), o.GetName())
-		if isDeleting(rival.object) {
+		if isDeleting(existing.object) {
 			err.ErrStatus.Message = "object is being deleted: " + err.ErrStatus.Message
 		}
-		return written{}, err
+		return writeResult{}, err
 	}
 	o.SetUID(uidFrom(s.config.Random("uid " + path.Join(r.Kind, r.Namespace, o.GetName()))))
 	if r.dryRun() {
-		return written{http.StatusCreated, newEntry(r.res, o, 0)}, nil
+		return writeResult{code: http.StatusCreated, entry: newEntry(r.res, o, 0)}, nil
 	}
 	e := s.store(r.res, nil, o)
-	e.residue = r.residue
-	if r.res.isCustom() && o.Object[r.res.subresources[""]] != nil {
-		e.residue += keyStatus // It can only be the default, which is added on reading.
+	e.hiddenState = r.hiddenState
+	if r.res.isCustom() && o.Object[r.res.protectedField("")] != nil {
+		// A new object's status can only be the schema's default. The real server does not
+		// store that, but adds it on each read.
+		e.hiddenState += keyStatus
 	}
-	return written{http.StatusCreated, e}, nil
+	return writeResult{code: http.StatusCreated, entry: e}, nil
 }
 
+// generateName names o with its generateName prefix and a random suffix. It draws again, a few
+// times, if the name is taken.
 func (s *Server) generateName(res *resource, o *object) {
 	const (
-		letters   = "bcdfghjklmnpqrstvwxz2456789" // no vowels, so no words
-		suffix    = 5
-		maxPrefix = 63 - suffix
-		attempts  = 8
+		letters         = "bcdfghjklmnpqrstvwxz2456789" // no vowels, so no words
+		suffixLength    = 5
+		maxPrefixLength = 63 - suffixLength // 63 is the longest DNS label
+		attempts        = 8
 	)
 	prefix := o.GetGenerateName()
-	prefix = prefix[:min(len(prefix), maxPrefix)]
+	prefix = prefix[:min(len(prefix), maxPrefixLength)]
 	for range attempts {
 		n := s.config.Random("name " + path.Join(res.gvk.Kind, o.GetNamespace(), prefix))
 		generated := []byte(prefix)
-		for range suffix {
+		for range suffixLength {
 			generated = append(generated, letters[n%uint64(len(letters))])
 			n /= uint64(len(letters))
 		}
@@ -92,12 +98,13 @@ func (s *Server) generateName(res *resource, o *object) {
 	}
 }
 
-// uidFrom stretches one draw into a version 4 UUID.
+// uidFrom expands one random number into a version 4 UUID.
 func uidFrom(draw uint64) types.UID {
 	var u uuid.UUID
 	bits := rand.NewPCG(draw, draw)
 	binary.BigEndian.PutUint64(u[:8], bits.Uint64())
 	binary.BigEndian.PutUint64(u[8:], bits.Uint64())
-	u[6], u[8] = u[6]&0x0f|0x40, u[8]&0x3f|0x80
+	u[6] = u[6]&0x0f | 0x40 // version 4
+	u[8] = u[8]&0x3f | 0x80 // the variant of RFC 4122
 	return types.UID(u.String())
 }

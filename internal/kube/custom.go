@@ -24,15 +24,21 @@ import (
 	"k8s.io/apiserver/pkg/cel/common"
 )
 
-// customRules are the rules that one version of a CRD lays down.
+// customRules implements kindRules for one version of a CRD, from its OpenAPI schema.
 type customRules struct {
-	res           *resource
-	schema, merge *structural.Structural
-	whole, status validation.SchemaValidator
-	cel           *cel.Validator // nil without x-kubernetes-validations
-	validStatuses memo[bool]
+	res *resource
+	// schema is the CRD's schema. mergeSchema also declares apiVersion, kind and metadata,
+	// which field ownership needs.
+	schema, mergeSchema *structural.Structural
+	// objectValidator checks a whole object, and statusValidator only its status.
+	objectValidator, statusValidator validation.SchemaValidator
+	// cel checks the rules in x-kubernetes-validations, and is nil if there are none.
+	cel *cel.Validator
+	// validStatuses remembers whether a status, given as JSON, is valid.
+	validStatuses sharedCache[bool]
 }
 
+// newCustomRules compiles the schema of one version of a CRD.
 func newCustomRules(res *resource, v *apiextensionsv1.CustomResourceValidation) (*customRules, error) {
 	if v == nil || v.OpenAPIV3Schema == nil {
 		return nil, errors.New("schema.openAPIV3Schema is required")
@@ -48,15 +54,17 @@ func newCustomRules(res *resource, v *apiextensionsv1.CustomResourceValidation) 
 	if errs := structural.ValidateStructural(field.NewPath("openAPIV3Schema"), s); len(errs) > 0 {
 		return nil, fmt.Errorf("the schema is not structural: %w", errs.ToAggregate())
 	}
-	c := &customRules{res: res, schema: s.DeepCopy(), merge: mergeSchema(s)}
+	c := &customRules{res: res, schema: s.DeepCopy(), mergeSchema: mergeSchema(s)}
 	if err := defaulting.PruneDefaults(c.schema); err != nil {
 		return nil, err
 	}
-	if c.whole, _, err = validation.NewSchemaValidator(props); err != nil {
+	c.objectValidator, _, err = validation.NewSchemaValidator(props)
+	if err != nil {
 		return nil, err
 	}
 	if status, ok := props.Properties[keyStatus]; ok {
-		if c.status, _, err = validation.NewSchemaValidator(&status); err != nil {
+		c.statusValidator, _, err = validation.NewSchemaValidator(&status)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -70,17 +78,19 @@ func (c *customRules) empty() *object {
 	return o
 }
 
+// normalise removes the fields that the schema does not declare, returns their paths, and
+// applies the schema's defaults. applied says that o is the result of a server-side apply.
 func (c *customRules) normalise(o, old *object, applied bool) ([]string, error) {
 	unknown, err := normaliseMetadata(o, old)
 	if err != nil {
 		return nil, err
 	}
-	// What is stored in this version is already normal.
+	// What is stored in this version is already normalised, so an unchanged copy needs no work.
 	if old != nil && c.res == c.res.storage && equalExcept(o.Object, old.Object, keyMetadata) {
 		return unknown, nil
 	}
 	unknown = append(unknown, pruning.PruneWithOptions(o.Object, c.schema, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})...)
-	// The real server leaves the nulls of an apply for validation to refuse.
+	// After an apply the real server keeps nulls, so that validation refuses them.
 	if !applied {
 		defaulting.PruneNonNullableNullsWithoutDefaults(o.Object, c.schema)
 	}
@@ -91,18 +101,21 @@ func (c *customRules) normalise(o, old *object, applied bool) ([]string, error) 
 	return unknown, nil
 }
 
-// normaliseMetadata passes o's metadata through ObjectMeta. That is slow, so it
-// leaves out whatever is as it was in old.
+// normaliseMetadata passes o's metadata through the type ObjectMeta, and returns the paths of
+// the unknown fields that this drops. The conversion is slow, so it is skipped for whatever is
+// the same as in old, which may be nil.
 func normaliseMetadata(o, old *object) ([]string, error) {
-	if old != nil && equal(o.Object[keyMetadata], old.Object[keyMetadata]) {
+	if old != nil && equalJSON(o.Object[keyMetadata], old.Object[keyMetadata]) {
 		return nil, nil
 	}
-	if old != nil && equalExcept(metadata(o), metadata(old), "annotations", "finalizers") && plainAnnotationsAndFinalizers(o) {
+	if old != nil && equalExcept(metadata(o), metadata(old), "annotations", "finalizers") && annotationsAndFinalizersAreNormal(o) {
 		return nil, nil
 	}
-	if owners := metadata(o)[keyManagedFields]; old != nil && owners != nil && equal(owners, metadata(old)[keyManagedFields]) {
+	managed := metadata(o)[keyManagedFields]
+	if old != nil && managed != nil && equalJSON(managed, metadata(old)[keyManagedFields]) {
+		// Set the unchanged managedFields aside during the conversion.
 		delete(metadata(o), keyManagedFields)
-		defer func() { metadata(o)[keyManagedFields] = owners }()
+		defer func() { metadata(o)[keyManagedFields] = managed }()
 	}
 	m, found, unknown, err := objectmeta.GetObjectMetaWithOptions(o.Object, objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
 	if err != nil || !found {
@@ -111,11 +124,14 @@ func normaliseMetadata(o, old *object) ([]string, error) {
 	return unknown, objectmeta.SetObjectMeta(o.Object, m)
 }
 
-// plainAnnotationsAndFinalizers reports whether both are absent or hold text and nothing else.
-func plainAnnotationsAndFinalizers(o *object) bool {
-	annotations, hasAnnotations, errAnnotations := unstructured.NestedStringMap(o.Object, keyMetadata, "annotations")
-	finalizers, hasFinalizers, errFinalizers := unstructured.NestedStringSlice(o.Object, keyMetadata, "finalizers")
-	return errAnnotations == nil && errFinalizers == nil && hasAnnotations == (len(annotations) > 0) && hasFinalizers == (len(finalizers) > 0)
+// annotationsAndFinalizersAreNormal reports whether normalising would leave both as they are:
+// each is either absent, or is not empty and holds only strings.
+func annotationsAndFinalizersAreNormal(o *object) bool {
+	annotations, foundAnnotations, errAnnotations := unstructured.NestedStringMap(o.Object, keyMetadata, "annotations")
+	finalizers, foundFinalizers, errFinalizers := unstructured.NestedStringSlice(o.Object, keyMetadata, "finalizers")
+	emptyAnnotations := foundAnnotations && len(annotations) == 0
+	emptyFinalizers := foundFinalizers && len(finalizers) == 0
+	return errAnnotations == nil && errFinalizers == nil && !emptyAnnotations && !emptyFinalizers
 }
 
 func (c *customRules) convert(o *object) *object {
@@ -129,18 +145,20 @@ func (c *customRules) convert(o *object) *object {
 	return o
 }
 
+// prepare sets o's generation, and enforces the status subresource if the CRD has one: a write
+// to the status changes nothing else, and any other write leaves the status alone.
 func (c *customRules) prepare(o, old *object, subresource string) {
 	switch {
 	case old == nil:
-		delete(o.Object, c.res.subresources[""])
+		delete(o.Object, c.res.protectedField(""))
 		o.SetGeneration(1)
 	case subresource == subStatus:
-		kept := editable(old)
+		kept := shallowCopy(old)
 		copyField(kept.Object, o.Object, keyStatus)
 		copyField(metadata(kept), metadata(o), keyManagedFields)
 		o.Object = kept.Object
 	default:
-		copyField(o.Object, old.Object, c.res.subresources[""])
+		copyField(o.Object, old.Object, c.res.protectedField(""))
 		if !equalExcept(o.Object, old.Object, keyMetadata) {
 			o.SetGeneration(old.GetGeneration() + 1)
 		}
@@ -152,63 +170,73 @@ func (c *customRules) prepare(o, old *object, subresource string) {
 	}
 }
 
+// validate checks o's metadata, and checks o against the schema and its CEL rules. old is nil
+// on create.
 func (c *customRules) validate(o, old *object, subresource string) field.ErrorList {
 	errs := validateMetadata(c.res, o, old, apivalidation.NameIsDNSSubdomain)
 	if old == nil {
-		errs = append(errs, validation.ValidateCustomResource(nil, o.Object, c.whole)...)
+		errs = append(errs, validation.ValidateCustomResource(nil, o.Object, c.objectValidator)...)
 		errs = append(errs, validateEmbedded(o, c.schema)...)
 		errs = append(errs, listtype.ValidateListSetsAndMaps(nil, c.schema, o.Object)...)
-		return c.applyCEL(errs, o, nil)
+		return c.appendCELErrors(errs, o, nil)
 	}
-	// Ratcheting forgives values that were already there, as the real server does.
+	// As on the real server, an update may keep an invalid value that was already stored.
+	// Kubernetes calls this ratcheting.
 	pair := common.NewCorrelatedObject(o.Object, old.Object, &model.Structural{Structural: c.schema})
-	// A schema can constrain no metadata but the names.
+	// Of the metadata, a schema can constrain only name and generateName, so other changes to
+	// the metadata need no check against it.
 	if !equalExcept(o.Object, old.Object, keyMetadata) || o.GetGenerateName() != old.GetGenerateName() {
-		errs = append(errs, c.validateChange(o, old, subresource, pair)...)
+		errs = append(errs, c.validateUpdate(o, old, subresource, pair)...)
 	}
-	return c.applyCEL(errs, o, old.Object, cel.WithRatcheting(pair))
+	return c.appendCELErrors(errs, o, old.Object, cel.WithRatcheting(pair))
 }
 
-func (c *customRules) validateChange(o, old *object, subresource string, pair *common.CorrelatedObject) field.ErrorList {
+// validateUpdate checks an update against the schema: the whole object, or the status for a
+// write to that subresource. pair matches o's values with old's, so that unchanged ones can be
+// let through.
+func (c *customRules) validateUpdate(o, old *object, subresource string, pair *common.CorrelatedObject) field.ErrorList {
 	if subresource != "" && c.statusIsValid(o) {
 		return nil
 	}
 	errs := listtype.ValidateListSetsAndMaps(nil, c.schema, o.Object)
 	if subresource == "" {
-		errs = append(errs, validation.ValidateCustomResourceUpdate(nil, o.Object, old.Object, c.whole, validation.WithRatcheting(pair))...)
+		errs = append(errs, validation.ValidateCustomResourceUpdate(nil, o.Object, old.Object, c.objectValidator, validation.WithRatcheting(pair))...)
 		return append(errs, validateEmbedded(o, c.schema)...)
 	}
 	if status, ok := o.Object[keyStatus]; ok {
-		errs = append(errs, validation.ValidateCustomResourceUpdate(field.NewPath(keyStatus), status, old.Object[keyStatus], c.status, validation.WithRatcheting(pair.Key(keyStatus)))...)
+		errs = append(errs, validation.ValidateCustomResourceUpdate(field.NewPath(keyStatus), status, old.Object[keyStatus], c.statusValidator, validation.WithRatcheting(pair.Key(keyStatus)))...)
 	}
 	return errs
 }
 
-// statusIsValid reports whether o's status needs no ratcheting to pass. Controllers
-// write the same few statuses in every iteration, so the answer is remembered.
+// statusIsValid reports whether o's status is valid in itself, without any allowance for
+// values that were already stored. Controllers write the same few statuses in every iteration,
+// so the answer is cached.
 func (c *customRules) statusIsValid(o *object) bool {
 	status := o.Object[keyStatus]
 	key := encode(status)
-	valid, known := c.validStatuses.find(key)
+	valid, known := c.validStatuses.get(key)
 	if !known {
-		valid = len(validation.ValidateCustomResource(nil, status, c.status)) == 0 &&
+		valid = len(validation.ValidateCustomResource(nil, status, c.statusValidator)) == 0 &&
 			len(listtype.ValidateListSetsAndMaps(nil, c.schema, map[string]any{keyStatus: status})) == 0
-		c.validStatuses.remember(key, valid)
+		c.validStatuses.put(key, valid)
 	}
 	return valid
 }
 
-func (c *customRules) applyCEL(errs field.ErrorList, o *object, old any, options ...cel.Option) field.ErrorList {
+// appendCELErrors evaluates the schema's CEL rules, and appends their failures to errs, the
+// errors found so far.
+func (c *customRules) appendCELErrors(errs field.ErrorList, o *object, old any, options ...cel.Option) field.ErrorList {
 	if c.cel == nil {
 		return errs
 	}
-	// Rules are written for objects of the right shape and size.
-	misshapen := []field.ErrorType{field.ErrorTypeNotSupported, field.ErrorTypeRequired, field.ErrorTypeTooLong, field.ErrorTypeTooMany, field.ErrorTypeTypeInvalid}
-	if slices.ContainsFunc(errs, func(e *field.Error) bool { return slices.Contains(misshapen, e.Type) }) {
+	// CEL rules assume an object of the right shape and size, so these errors prevent them from running.
+	blocking := []field.ErrorType{field.ErrorTypeNotSupported, field.ErrorTypeRequired, field.ErrorTypeTooLong, field.ErrorTypeTooMany, field.ErrorTypeTypeInvalid}
+	if slices.ContainsFunc(errs, func(e *field.Error) bool { return slices.Contains(blocking, e.Type) }) {
 		return append(errs, field.Invalid(nil, nil, "validation rules were skipped until the other errors are corrected"))
 	}
-	broken, _ := c.cel.Validate(context.Background(), nil, c.schema, o.Object, old, celconfig.RuntimeCELCostBudget, options...)
-	return append(errs, broken...)
+	violations, _ := c.cel.Validate(context.Background(), nil, c.schema, o.Object, old, celconfig.RuntimeCELCostBudget, options...)
+	return append(errs, violations...)
 }
 
 // validateEmbedded checks x-kubernetes-embedded-resource fields. Users' modules

@@ -12,42 +12,50 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 )
 
-func (s *Server) delete(r *Request) (*Response, *apierrors.StatusError) {
+// serveDelete serves the DELETE of one object. It responds with the object if finalizers keep
+// it in place, and with a Status if it is gone.
+func (s *Server) serveDelete(r *Request) (*Response, *apierrors.StatusError) {
 	options, err := r.deleteOptions()
 	if err != nil {
 		return nil, err
 	}
-	e, err := s.existing(r)
+	e, err := s.findTarget(r)
 	if err != nil {
 		return nil, err
 	}
-	lingering, err := s.deleteEntry(e, options)
-	switch orphan := options.OrphanDependents; { //nolint:staticcheck // Deprecated, but still served.
+	remaining, err := s.deleteEntry(e, options)
+	orphan := options.OrphanDependents //nolint:staticcheck // Deprecated, but still served.
+	switch {
 	case err != nil:
 		return nil, err
-	case lingering != nil && orphan != nil && !*orphan:
-		return r.respond(http.StatusAccepted, lingering), nil
-	case lingering != nil:
-		return r.respond(http.StatusOK, lingering), nil
+	case remaining != nil && orphan != nil && !*orphan:
+		// The real server answers 202 only if orphanDependents is explicitly false.
+		return r.respond(http.StatusAccepted, remaining), nil
+	case remaining != nil:
+		return r.respond(http.StatusOK, remaining), nil
 	}
 	return &Response{Code: http.StatusOK, body: encode(metav1.Status{
-		TypeMeta: metaType("Status"),
+		TypeMeta: v1TypeMeta("Status"),
 		Status:   metav1.StatusSuccess,
 		Details:  &metav1.StatusDetails{Group: r.Group, Kind: r.res.names.Plural, Name: r.Name, UID: e.object.GetUID()},
 	})}, nil
 }
 
-func (s *Server) deleteCollection(r *Request) (*Response, *apierrors.StatusError) {
+// serveDeleteCollection deletes the objects that a list would return, and responds with that
+// list.
+func (s *Server) serveDeleteCollection(r *Request) (*Response, *apierrors.StatusError) {
 	options, err := r.deleteOptions()
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.page(r)
+	p, err := s.listPage(r)
 	if err != nil {
 		return nil, err
 	}
-	for _, e := range p.entries {
-		if e = s.find(e.res, e.name); e == nil {
+	for _, listed := range p.entries {
+		// The list may be of an earlier revision, so each object is looked up again.
+		e := s.find(listed.res, listed.name)
+		if e == nil {
 			continue
 		}
 		if _, err := s.deleteEntry(e, options); err != nil {
@@ -57,13 +65,15 @@ func (s *Server) deleteCollection(r *Request) (*Response, *apierrors.StatusError
 	return r.respondWithPage(p), nil
 }
 
+// deleteOptions decodes and validates the options in the body, or in the query if there is no
+// body.
 func (r *Request) deleteOptions() (*metav1.DeleteOptions, *apierrors.StatusError) {
 	options := &metav1.DeleteOptions{}
 	var err error
 	switch {
 	case len(r.body) == 0:
 		err = metav1.Convert_url_Values_To_v1_DeleteOptions(&r.query, options, nil)
-	case r.media == runtime.ContentTypeProtobuf:
+	case r.mediaType == runtime.ContentTypeProtobuf:
 		_, _, err = protobufCodec.Decode(r.body, nil, options)
 	default:
 		err = json.Unmarshal(r.body, options)
@@ -74,21 +84,22 @@ func (r *Request) deleteOptions() (*metav1.DeleteOptions, *apierrors.StatusError
 	return options, invalidOptions("DeleteOptions", metavalidation.ValidateDeleteOptions(options))
 }
 
-func propagate(policy metav1.DeletionPropagation) *metav1.DeleteOptions {
+func withPropagation(policy metav1.DeletionPropagation) *metav1.DeleteOptions {
 	return &metav1.DeleteOptions{PropagationPolicy: &policy}
 }
 
-// deleteEntry returns the object if finalizers keep it, and nil if it is gone.
+// deleteEntry removes an object, or marks it as being deleted if finalizers keep it in place.
+// It returns the object in the second case, and nil if it is gone.
 func (s *Server) deleteEntry(e *entry, options *metav1.DeleteOptions) (*entry, *apierrors.StatusError) {
 	if err := checkDeletable(e, options.Preconditions); err != nil {
 		return nil, err
 	}
-	o := editable(e.object)
+	o := shallowCopy(e.object)
 	if !e.res.isNamespace() || !isDeleting(o) {
 		setFinalizers(o, finalizersFor(o.GetFinalizers(), options))
 	}
 	dryRun := len(options.DryRun) > 0
-	if !isHeld(e.res, o) {
+	if !hasFinalizers(e.res, o) {
 		if !dryRun {
 			s.remove(e)
 		}
@@ -98,7 +109,7 @@ func (s *Server) deleteEntry(e *entry, options *metav1.DeleteOptions) (*entry, *
 		s.markDeleting(e.res, o)
 	}
 	switch {
-	case e.residue == "" && equal(o.Object, e.object.Object):
+	case e.hiddenState == "" && equalJSON(o.Object, e.object.Object):
 		return e, nil
 	case dryRun:
 		return newEntry(e.res, o, 0), nil
@@ -107,6 +118,8 @@ func (s *Server) deleteEntry(e *entry, options *metav1.DeleteOptions) (*entry, *
 	}
 }
 
+// checkDeletable refuses a delete whose preconditions, which may be nil, do not hold, and the
+// delete of a protected namespace.
 func checkDeletable(e *entry, p *metav1.Preconditions) *apierrors.StatusError {
 	switch {
 	case p != nil && p.UID != nil && *p.UID != e.object.GetUID():
@@ -120,12 +133,13 @@ func checkDeletable(e *entry, p *metav1.Preconditions) *apierrors.StatusError {
 	}
 }
 
+// markDeleting sets the deletion timestamp, and the other fields that change with it.
 func (s *Server) markDeleting(res *resource, o *object) {
 	o.SetDeletionTimestamp(new(metav1.NewTime(s.config.Now())))
 	if res.isNamespace() {
-		ns := typed[corev1.Namespace](o)
+		ns := toTyped[corev1.Namespace](o)
 		ns.Status.Phase = corev1.NamespaceTerminating
-		o.Object = untyped(ns).Object
+		o.Object = toObject(ns).Object
 		return
 	}
 	o.SetDeletionGracePeriodSeconds(new(int64(0)))
@@ -134,14 +148,17 @@ func (s *Server) markDeleting(res *resource, o *object) {
 	}
 }
 
-// finalizersFor swaps in the garbage collector's finalizer for the requested
-// propagation. If none is requested, one that is already there stands.
+// finalizersFor returns finalizers with the garbage collector's finalizer for the propagation
+// policy that options request, and without the one for any other policy. If no policy is
+// requested it changes nothing. It may modify the slice.
 func finalizersFor(finalizers []string, options *metav1.DeleteOptions) []string {
 	var want string
-	switch policy, orphan := options.PropagationPolicy, options.OrphanDependents; { //nolint:staticcheck // Deprecated, but still served.
+	policy := options.PropagationPolicy
+	orphan := options.OrphanDependents //nolint:staticcheck // Deprecated, but still served.
+	switch {
 	case policy == nil && orphan == nil:
 		return finalizers
-	case isSet(orphan), policy != nil && *policy == metav1.DeletePropagationOrphan:
+	case isTrue(orphan), policy != nil && *policy == metav1.DeletePropagationOrphan:
 		want = metav1.FinalizerOrphanDependents
 	case policy != nil && *policy == metav1.DeletePropagationForeground:
 		want = metav1.FinalizerDeleteDependents
@@ -153,10 +170,12 @@ func finalizersFor(finalizers []string, options *metav1.DeleteOptions) []string 
 	return finalizers
 }
 
+// isCollectorFinalizer reports whether f is one of the garbage collector's two finalizers.
 func isCollectorFinalizer(f string) bool {
 	return f == metav1.FinalizerOrphanDependents || f == metav1.FinalizerDeleteDependents
 }
 
+// setFinalizers sets o's finalizers, and removes the field if there are none.
 func setFinalizers(o *object, finalizers []string) {
 	if len(finalizers) == 0 {
 		finalizers = nil
@@ -164,7 +183,8 @@ func setFinalizers(o *object, finalizers []string) {
 	o.SetFinalizers(finalizers)
 }
 
-// isHeld reports whether finalizers keep o from being removed.
-func isHeld(res *resource, o *object) bool {
+// hasFinalizers reports whether finalizers keep o from being removed. A Namespace also has
+// finalizers in its spec.
+func hasFinalizers(res *resource, o *object) bool {
 	return len(o.GetFinalizers()) > 0 || res.isNamespace() && len(namespaceFinalizers(o)) > 0
 }

@@ -11,7 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// directManager owns the fields that are written without HTTP.
+// directManager is the field manager of direct writes, which are those made through the
+// methods in this file and not over HTTP.
 const directManager = "soaksim"
 
 // A Key identifies an object. An empty Namespace on a namespaced kind means
@@ -24,8 +25,8 @@ func (s *Server) Get(k Key) *unstructured.Unstructured {
 	if res == nil {
 		return nil
 	}
-	if e := s.find(res, name{res.scope(k.Namespace), k.Name}); e != nil {
-		return res.from(e.object)
+	if e := s.find(res, objectName{namespace: res.effectiveNamespace(k.Namespace), name: k.Name}); e != nil {
+		return res.inVersion(e.object)
 	}
 	return nil
 }
@@ -53,19 +54,22 @@ func (s *Server) Delete(k Key) error {
 	if err != nil {
 		return err
 	}
-	e, err := s.existing(r)
+	e, err := s.findTarget(r)
 	if err != nil {
 		return err
 	}
-	if _, err := s.deleteEntry(e, propagate(metav1.DeletePropagationBackground)); err != nil {
+	if _, err := s.deleteEntry(e, withPropagation(metav1.DeletePropagationBackground)); err != nil {
 		return err
 	}
 	return nil
 }
 
+// writeDirectly serves a create or an update of o as if it had come over HTTP, and returns the
+// resulting object.
 func (s *Server) writeDirectly(verb Verb, subresource string, o *object) (*object, error) {
 	gvk := o.GroupVersionKind()
-	r, err := directRequest(s.types.byGVK[gvk], verb, Key{gvk.Group, gvk.Kind, o.GetNamespace(), o.GetName()}, subresource)
+	key := Key{Group: gvk.Group, Kind: gvk.Kind, Namespace: o.GetNamespace(), Name: o.GetName()}
+	r, err := directRequest(s.types.byGVK[gvk], verb, key, subresource)
 	if err != nil {
 		return nil, err
 	}
@@ -79,24 +83,28 @@ func (s *Server) writeDirectly(verb Verb, subresource string, o *object) (*objec
 	if err != nil {
 		return nil, err
 	}
-	return r.res.from(w.entry.object), nil
+	return r.res.inVersion(w.entry.object), nil
 }
 
+// directRequest builds the Request that Parse would have built for a verb and an object. res
+// is nil if the kind is unknown.
 func directRequest(res *resource, verb Verb, k Key, subresource string) (*Request, *apierrors.StatusError) {
 	if res == nil {
 		return nil, notModelled(fmt.Sprintf("the kind %s is unknown, or not served at this version: is its CRD missing?", schema.GroupKind{Group: k.Group, Kind: k.Kind}))
 	}
-	if what := res.unsupported(verb, subresource); what != "" {
+	if what := res.unsupportedReason(verb, subresource); what != "" {
 		return nil, notModelled(what)
 	}
 	r := &Request{
-		Verb: verb, Group: k.Group, Kind: k.Kind, Namespace: res.scope(k.Namespace), Name: k.Name, Subresource: subresource,
-		res: res, agent: directManager,
+		Verb: verb, Group: k.Group, Kind: k.Kind, Namespace: res.effectiveNamespace(k.Namespace), Name: k.Name, Subresource: subresource,
+		res: res, userAgent: directManager,
 	}
 	return r, r.checkRoute()
 }
 
-func (r *resource) scope(namespace string) string {
+// effectiveNamespace returns "" for a cluster-scoped kind, and otherwise the given namespace,
+// or default if that is empty.
+func (r *resource) effectiveNamespace(namespace string) string {
 	if !r.namespaced {
 		return ""
 	}

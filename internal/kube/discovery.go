@@ -12,11 +12,15 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 )
 
+// aggregatedMedia is the media type of aggregated discovery, which describes all groups and
+// their resources in one document.
 const aggregatedMedia = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
 
 // modelledVersion is the release against which the model is tested.
 var modelledVersion = version.Info{Major: "1", Minor: "34", GitVersion: "v1.34.3+soaksim"}
 
+// A discoveryKey identifies a discovery document: its URL path, and whether it is in the
+// aggregated format or in the older one.
 type discoveryKey struct {
 	path       string
 	aggregated bool
@@ -24,56 +28,61 @@ type discoveryKey struct {
 
 // Discover answers a request whose Verb is Discovery. Any goroutine may call it.
 func (t *Types) Discover(r *Request) *Response {
-	if doc, ok := t.discovery[discoveryKey{r.path, true}]; ok && r.format == formatAggregated {
-		return &Response{Code: http.StatusOK, body: doc, media: aggregatedMedia}
+	if doc, ok := t.discovery[discoveryKey{path: r.path, aggregated: true}]; ok && r.format == formatAggregated {
+		return &Response{Code: http.StatusOK, body: doc, mediaType: aggregatedMedia}
 	}
-	if doc, ok := t.discovery[discoveryKey{r.path, false}]; ok {
+	if doc, ok := t.discovery[discoveryKey{path: r.path}]; ok {
 		return &Response{Code: http.StatusOK, body: doc}
 	}
 	return Failure(noSuchPath())
 }
 
+// discoveryDocuments encodes every discovery document, in both formats.
 func discoveryDocuments(resources []*resource) map[discoveryKey][]byte {
-	groups := aggregate(resources)
-	listOf := func(items []discoveryv2.APIGroupDiscovery) []byte {
+	groups := groupResources(resources)
+	coreGroup, namedGroups := groups[0], groups[1:]
+	encodeAggregated := func(items []discoveryv2.APIGroupDiscovery) []byte {
 		return encode(discoveryv2.APIGroupDiscoveryList{
 			TypeMeta: metav1.TypeMeta{Kind: "APIGroupDiscoveryList", APIVersion: discoveryv2.SchemeGroupVersion.String()},
 			Items:    items,
 		})
 	}
 	docs := map[discoveryKey][]byte{
-		{"/version", false}: encode(modelledVersion),
-		{"/api", false}:     encode(metav1.APIVersions{TypeMeta: metav1.TypeMeta{Kind: "APIVersions"}, Versions: []string{"v1"}}),
-		{"/api/v1", false}:  encode(legacyResources("v1", groups[0].Versions[0])),
-		{"/api", true}:      listOf(groups[:1]),
-		{"/apis", true}:     listOf(groups[1:]),
+		{path: "/version"}: encode(modelledVersion),
+		{path: "/api"}:     encode(metav1.APIVersions{TypeMeta: metav1.TypeMeta{Kind: "APIVersions"}, Versions: []string{"v1"}}),
+		{path: "/api/v1"}:  encode(legacyResources("v1", coreGroup.Versions[0])),
+
+		{path: "/api", aggregated: true}:  encodeAggregated([]discoveryv2.APIGroupDiscovery{coreGroup}),
+		{path: "/apis", aggregated: true}: encodeAggregated(namedGroups),
 	}
-	all := metav1.APIGroupList{TypeMeta: metaType("APIGroupList")}
-	for _, g := range groups[1:] {
+	all := metav1.APIGroupList{TypeMeta: v1TypeMeta("APIGroupList")}
+	for _, g := range namedGroups {
 		group := metav1.APIGroup{Name: g.Name}
 		for _, v := range g.Versions {
 			gv := path.Join(g.Name, v.Version)
 			group.Versions = append(group.Versions, metav1.GroupVersionForDiscovery{GroupVersion: gv, Version: v.Version})
-			docs[discoveryKey{"/apis/" + gv, false}] = encode(legacyResources(gv, v))
+			docs[discoveryKey{path: "/apis/" + gv}] = encode(legacyResources(gv, v))
 		}
 		group.PreferredVersion = group.Versions[0]
 		all.Groups = append(all.Groups, group)
-		group.TypeMeta = metaType("APIGroup")
-		docs[discoveryKey{"/apis/" + g.Name, false}] = encode(group)
+		group.TypeMeta = v1TypeMeta("APIGroup")
+		docs[discoveryKey{path: "/apis/" + g.Name}] = encode(group)
 	}
-	docs[discoveryKey{"/apis", false}] = encode(all)
+	docs[discoveryKey{path: "/apis"}] = encode(all)
 	return docs
 }
 
-// aggregate puts the core group first, and each group's preferred version first.
-func aggregate(resources []*resource) []discoveryv2.APIGroupDiscovery {
-	var groups []discoveryv2.APIGroupDiscovery
-	for _, res := range slices.SortedFunc(slices.Values(resources), func(a, b *resource) int {
+// groupResources arranges resources by API group and version. The core group comes first, and
+// each group's preferred version comes first within it.
+func groupResources(resources []*resource) []discoveryv2.APIGroupDiscovery {
+	sorted := slices.SortedFunc(slices.Values(resources), func(a, b *resource) int {
 		return cmp.Or(
 			cmp.Compare(a.gvk.Group, b.gvk.Group),
 			version.CompareKubeAwareVersionStrings(b.gvk.Version, a.gvk.Version),
 			cmp.Compare(a.names.Plural, b.names.Plural))
-	}) {
+	})
+	var groups []discoveryv2.APIGroupDiscovery
+	for _, res := range sorted {
 		if len(groups) == 0 || groups[len(groups)-1].Name != res.gvk.Group {
 			groups = append(groups, discoveryv2.APIGroupDiscovery{ObjectMeta: metav1.ObjectMeta{Name: res.gvk.Group}})
 		}
@@ -82,12 +91,13 @@ func aggregate(resources []*resource) []discoveryv2.APIGroupDiscovery {
 			g.Versions = append(g.Versions, discoveryv2.APIVersionDiscovery{Version: res.gvk.Version, Freshness: discoveryv2.DiscoveryFreshnessCurrent})
 		}
 		v := &g.Versions[len(g.Versions)-1]
-		v.Resources = append(v.Resources, describe(res))
+		v.Resources = append(v.Resources, describeResource(res))
 	}
 	return groups
 }
 
-func describe(res *resource) discoveryv2.APIResourceDiscovery {
+// describeResource returns a resource's entry in aggregated discovery.
+func describeResource(res *resource) discoveryv2.APIResourceDiscovery {
 	kind := metav1.GroupVersionKind(res.gvk)
 	d := discoveryv2.APIResourceDiscovery{
 		Resource:         res.names.Plural,
@@ -101,6 +111,7 @@ func describe(res *resource) discoveryv2.APIResourceDiscovery {
 	if res.namespaced {
 		d.Scope = discoveryv2.ScopeNamespace
 	}
+	// The first key is "", which stands for the object itself.
 	for _, sub := range slices.Sorted(maps.Keys(res.subresources))[1:] {
 		d.Subresources = append(d.Subresources, discoveryv2.APISubresourceDiscovery{Subresource: sub, ResponseKind: &kind, Verbs: res.verbs(sub)})
 	}
@@ -113,6 +124,8 @@ var (
 	statusVerbs    = []string{"get", "patch", "update"}
 )
 
+// verbs returns the verbs that a subresource supports, or the resource itself if subresource
+// is empty.
 func (r *resource) verbs(subresource string) []string {
 	switch {
 	case subresource == subStatus:
@@ -128,8 +141,10 @@ func (r *resource) verbs(subresource string) []string {
 	}
 }
 
+// legacyResources converts one version's resources from the aggregated format to the older
+// one.
 func legacyResources(groupVersion string, v discoveryv2.APIVersionDiscovery) metav1.APIResourceList {
-	list := metav1.APIResourceList{TypeMeta: metaType("APIResourceList"), GroupVersion: groupVersion}
+	list := metav1.APIResourceList{TypeMeta: v1TypeMeta("APIResourceList"), GroupVersion: groupVersion}
 	for _, r := range v.Resources {
 		namespaced := r.Scope == discoveryv2.ScopeNamespace
 		list.APIResources = append(list.APIResources, metav1.APIResource{

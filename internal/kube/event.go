@@ -24,18 +24,19 @@ var eventRenames = map[string]string{
 	"count":              "deprecatedCount",
 }
 
-// eventResources returns both Event APIs, which are views of the same objects.
+// eventResources returns both Event APIs, core/v1 and events.k8s.io/v1, which are views of the
+// same objects.
 func eventResources() []*resource {
 	toCore := map[string]string{}
 	for core, modern := range eventRenames {
 		toCore[modern] = core
 	}
-	core := builtin(corev1.SchemeGroupVersion.WithKind("Event"), true, typedRules[corev1.Event]{
+	core := newBuiltinResource(corev1.SchemeGroupVersion.WithKind("Event"), true, builtinRules[corev1.Event]{
 		validName: path.ValidatePathSegmentName, renames: toCore,
 		check: func(e, _ *corev1.Event) field.ErrorList { return checkEvent(e, "reportingComponent") },
 	})
-	asCore := func(e *eventsv1.Event) *corev1.Event { return typed[corev1.Event](core.from(untyped(e))) }
-	modern := builtin(eventsv1.SchemeGroupVersion.WithKind("Event"), true, typedRules[eventsv1.Event]{
+	asCore := func(e *eventsv1.Event) *corev1.Event { return toTyped[corev1.Event](core.inVersion(toObject(e))) }
+	modern := newBuiltinResource(eventsv1.SchemeGroupVersion.WithKind("Event"), true, builtinRules[eventsv1.Event]{
 		renames: eventRenames,
 		check: func(e, old *eventsv1.Event) field.ErrorList {
 			if old == nil {
@@ -49,24 +50,25 @@ func eventResources() []*resource {
 	both := []*resource{core, modern}
 	for _, res := range both {
 		res.createOnUpdate = true
-		res.ownership = fieldManagers(res, both, builtinTypeConverter)
-		res.selectBy("reason", "type")
+		res.fieldManagers = lazyFieldManagers(res, both, builtinTypeConverter)
+		res.allowFieldSelectors("reason", "type")
 	}
 	for _, f := range strings.Fields("kind namespace name uid apiVersion resourceVersion fieldPath") {
-		core.selectBy("involvedObject." + f)
+		core.allowFieldSelectors("involvedObject." + f)
 		modern.selectable["regarding."+f] = []string{"involvedObject", f}
 	}
-	core.selectBy("reportingComponent")
+	core.allowFieldSelectors("reportingComponent")
 	core.selectable["source"] = []string{"source", "component"}
 	modern.selectable["reportingController"] = []string{"reportingComponent"}
 	return both
 }
 
-// checkEvent holds the rules of both APIs. As on the real server, errors use
-// core/v1 names for every field but the reporter.
-func checkEvent(e *corev1.Event, reporter string) field.ErrorList {
+// checkEvent applies the validation that both APIs share. An Event with an eventTime is of the
+// newer style, and has more required fields. As on the real server, errors use the core/v1
+// name of every field except the reporting controller, whose name is given as reporterField.
+func checkEvent(e *corev1.Event, reporterField string) field.ErrorList {
 	var errs field.ErrorList
-	if !eventIsInItsPlace(e) {
+	if !eventNamespaceIsValid(e) {
 		errs = append(errs, field.Invalid(field.NewPath("involvedObject", "namespace"), e.InvolvedObject.Namespace, "does not match event.namespace"))
 	}
 	if e.EventTime.IsZero() {
@@ -74,10 +76,10 @@ func checkEvent(e *corev1.Event, reporter string) field.ErrorList {
 	}
 	const maxWord, maxMessage = 128, 1024
 	if e.ReportingController == "" {
-		errs = append(errs, field.Required(field.NewPath(reporter), ""))
+		errs = append(errs, field.Required(field.NewPath(reporterField), ""))
 	}
 	for _, problem := range validation.IsQualifiedName(e.ReportingController) {
-		errs = append(errs, field.Invalid(field.NewPath(reporter), e.ReportingController, problem))
+		errs = append(errs, field.Invalid(field.NewPath(reporterField), e.ReportingController, problem))
 	}
 	for name, value := range map[string]string{"reportingInstance": e.ReportingInstance, "action": e.Action, "reason": e.Reason} {
 		if value == "" {
@@ -92,14 +94,18 @@ func checkEvent(e *corev1.Event, reporter string) field.ErrorList {
 	return errs
 }
 
-func eventIsInItsPlace(e *corev1.Event) bool {
-	modern := !e.EventTime.IsZero()
+// eventNamespaceIsValid reports whether an Event is in a namespace that the real server allows
+// for the object that it is about. The rules are looser for an Event that has an eventTime.
+func eventNamespaceIsValid(e *corev1.Event) bool {
+	hasEventTime := !e.EventTime.IsZero()
 	if e.InvolvedObject.Namespace == "" {
-		return e.Namespace == metav1.NamespaceDefault || modern && e.Namespace == metav1.NamespaceSystem
+		return e.Namespace == metav1.NamespaceDefault || hasEventTime && e.Namespace == metav1.NamespaceSystem
 	}
-	return modern || e.InvolvedObject.Namespace == e.Namespace
+	return hasEventTime || e.InvolvedObject.Namespace == e.Namespace
 }
 
+// checkNewEvent validates an Event that is created through events.k8s.io, which forbids the
+// deprecated fields.
 func checkNewEvent(e *corev1.Event) field.ErrorList {
 	errs := append(checkEvent(e, "reportingController"), checkSeries(e.Series)...)
 	if e.EventTime.IsZero() {
@@ -108,12 +114,13 @@ func checkNewEvent(e *corev1.Event) field.ErrorList {
 	if e.Type != corev1.EventTypeNormal && e.Type != corev1.EventTypeWarning {
 		errs = append(errs, field.Invalid(field.NewPath("type"), e.Type, "must be Normal or Warning"))
 	}
-	for name, set := range map[string]bool{
+	deprecatedIsSet := map[string]bool{
 		"firstTimestamp": !e.FirstTimestamp.IsZero(),
 		"lastTimestamp":  !e.LastTimestamp.IsZero(),
 		"count":          e.Count != 0,
 		"source":         e.Source != corev1.EventSource{},
-	} {
+	}
+	for name, set := range deprecatedIsSet {
 		if set {
 			errs = append(errs, field.Invalid(field.NewPath(name), "", "needs to be unset"))
 		}
@@ -121,10 +128,11 @@ func checkNewEvent(e *corev1.Event) field.ErrorList {
 	return errs
 }
 
-// checkEventUpdate lets only the metadata and the series change.
+// checkEventUpdate validates an update through events.k8s.io, which lets only the metadata and
+// the series change.
 func checkEventUpdate(e, old *corev1.Event) field.ErrorList {
 	errs := append(checkEvent(e, "reportingController"), checkSeries(e.Series)...)
-	now, before := untyped(e).Object, untyped(old).Object
+	now, before := toObject(e).Object, toObject(old).Object
 	for _, name := range strings.Fields("involvedObject related reason message source firstTimestamp lastTimestamp count type eventTime action reportingInstance") {
 		errs = append(errs, apivalidation.ValidateImmutableField(now[name], before[name], field.NewPath(name))...)
 	}

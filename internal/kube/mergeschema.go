@@ -10,19 +10,21 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/spec"
 )
 
+// builtinTypeConverter tells field managers how the built-in kinds merge. It is built on first
+// use.
 var builtinTypeConverter = sync.OnceValues(func() (managedfields.TypeConverter, error) {
 	return applyconfigurations.NewTypeConverter(scheme.Scheme), nil
 })
 
 // customTypeConverter tells field managers how the versions of a CRD merge.
-func customTypeConverter(all versions) (managedfields.TypeConverter, error) {
+func customTypeConverter(all versionScheme) (managedfields.TypeConverter, error) {
 	models := map[string]*spec.Schema{}
 	for _, res := range all {
 		rules, ok := res.rules.(*customRules)
 		if !ok {
 			continue
 		}
-		model := rules.merge.ToKubeOpenAPI()
+		model := rules.mergeSchema.ToKubeOpenAPI()
 		model.AddExtension("x-kubernetes-group-version-kind", []any{
 			map[string]any{"group": res.gvk.Group, "version": res.gvk.Version, "kind": res.gvk.Kind},
 		})
@@ -31,7 +33,9 @@ func customTypeConverter(all versions) (managedfields.TypeConverter, error) {
 	return managedfields.NewTypeConverter(models, false)
 }
 
-// mergeSchema adds the fields that a CRD's schema leaves implicit in each resource.
+// mergeSchema returns a copy of a CRD's schema that also declares apiVersion, kind and
+// metadata, in the object and in each embedded resource. A CRD leaves those implicit, but a
+// field manager needs them.
 func mergeSchema(s *structural.Structural) *structural.Structural {
 	s = s.DeepCopy()
 	s.XEmbeddedResource = true
@@ -40,6 +44,8 @@ func mergeSchema(s *structural.Structural) *structural.Structural {
 	return s
 }
 
+// declareObjectFields adds apiVersion, kind and metadata to the schema of an embedded
+// resource. It reports whether it changed s.
 func declareObjectFields(s *structural.Structural) bool {
 	if !s.XEmbeddedResource {
 		return false
@@ -47,45 +53,53 @@ func declareObjectFields(s *structural.Structural) bool {
 	if s.Properties == nil {
 		s.Properties = map[string]structural.Structural{}
 	}
-	s.Properties["apiVersion"], s.Properties["kind"] = ofType("string"), ofType("string")
+	s.Properties["apiVersion"] = schemaOfType("string")
+	s.Properties["kind"] = schemaOfType("string")
 	s.Properties[keyMetadata] = metadataSchema()
 	return true
 }
 
+// metadataSchema returns the schema of ObjectMeta, with the rules by which its lists and maps
+// merge.
 func metadataSchema() structural.Structural {
-	text, number := ofType("string"), ofType("integer")
+	text, number := schemaOfType("string"), schemaOfType("integer")
 
-	dictionary := ofType("object")
+	dictionary := schemaOfType("object")
 	dictionary.AdditionalProperties = &structural.StructuralOrBool{Structural: &text, Bool: true}
 
-	opaque := ofType("object")
-	opaque.XPreserveUnknownFields, opaque.XMapType = true, new("atomic")
+	opaque := schemaOfType("object")
+	opaque.XPreserveUnknownFields = true
+	opaque.XMapType = new("atomic")
 
-	reference := ofType("object")
+	reference := schemaOfType("object")
 	reference.XMapType = new("atomic")
 	reference.Properties = map[string]structural.Structural{
 		"apiVersion": text, "kind": text, "name": text, "uid": text,
-		"controller": ofType("boolean"), "blockOwnerDeletion": ofType("boolean"),
+		"controller": schemaOfType("boolean"), "blockOwnerDeletion": schemaOfType("boolean"),
 	}
 
-	s := ofType("object")
+	s := schemaOfType("object")
 	s.Properties = map[string]structural.Structural{
 		"name": text, "generateName": text, "namespace": text, "selfLink": text, "uid": text, "resourceVersion": text,
 		"creationTimestamp": text, "deletionTimestamp": text, "generation": number, "deletionGracePeriodSeconds": number,
 		"labels": dictionary, "annotations": dictionary,
-		"finalizers":      listOf(text, "set"),
-		"ownerReferences": listOf(reference, "map", "uid"),
-		keyManagedFields:  listOf(opaque, "atomic"),
+		"finalizers":      listSchema(text, "set"),
+		"ownerReferences": listSchema(reference, "map", "uid"),
+		keyManagedFields:  listSchema(opaque, "atomic"),
 	}
 	return s
 }
 
-func ofType(t string) structural.Structural {
+func schemaOfType(t string) structural.Structural {
 	return structural.Structural{Generic: structural.Generic{Type: t}}
 }
 
-func listOf(item structural.Structural, listType string, keys ...string) structural.Structural {
-	s := ofType("array")
-	s.Items, s.XListType, s.XListMapKeys = &item, &listType, keys
+// listSchema returns the schema of an array. listType is its x-kubernetes-list-type, and keys
+// identify the elements if that is "map".
+func listSchema(item structural.Structural, listType string, keys ...string) structural.Structural {
+	s := schemaOfType("array")
+	s.Items = &item
+	s.XListType = &listType
+	s.XListMapKeys = keys
 	return s
 }

@@ -14,14 +14,14 @@ import (
 )
 
 func namespaceResource() *resource {
-	res := builtin(corev1.SchemeGroupVersion.WithKind("Namespace"), false, typedRules[corev1.Namespace]{
-		validName: apivalidation.ValidateNamespaceName,
-		defaults:  defaultNamespace,
-		own:       prepareNamespace,
-		check:     checkNamespace,
+	res := newBuiltinResource(corev1.SchemeGroupVersion.WithKind("Namespace"), false, builtinRules[corev1.Namespace]{
+		validName:       apivalidation.ValidateNamespaceName,
+		setDefaults:     defaultNamespace,
+		setServerFields: prepareNamespace,
+		check:           checkNamespace,
 	})
 	res.subresources = map[string]string{"": keyStatus, subStatus: keySpec, subFinalize: keyStatus}
-	res.selectBy("status.phase")
+	res.allowFieldSelectors("status.phase")
 	return res
 }
 
@@ -34,6 +34,9 @@ func defaultNamespace(ns *corev1.Namespace) {
 	}
 }
 
+// prepareNamespace gives a new Namespace (old is nil) its initial status and finalizer. In an
+// update it lets only the finalize subresource change the spec, and only the status
+// subresource change the status.
 func prepareNamespace(ns, old *corev1.Namespace, subresource string) {
 	if old == nil {
 		ns.Status = corev1.NamespaceStatus{}
@@ -51,6 +54,8 @@ func prepareNamespace(ns, old *corev1.Namespace, subresource string) {
 	}
 }
 
+// checkNamespace requires the phase to be Terminating exactly when the Namespace is being
+// deleted.
 func checkNamespace(ns, _ *corev1.Namespace) field.ErrorList {
 	want := corev1.NamespaceActive
 	if ns.DeletionTimestamp != nil {
@@ -62,17 +67,19 @@ func checkNamespace(ns, _ *corev1.Namespace) field.ErrorList {
 	return nil
 }
 
+// namespaceFinalizers returns the finalizers in a Namespace's spec, which are separate from
+// those in its metadata.
 func namespaceFinalizers(ns *object) []string {
 	finalizers, _, _ := unstructured.NestedStringSlice(ns.Object, keySpec, "finalizers")
 	return finalizers
 }
 
-// admitToNamespace refuses a new object whose namespace is missing or on its way out.
+// admitToNamespace refuses a new object whose namespace is missing or is being deleted.
 func (s *Server) admitToNamespace(res *resource, o *object) *apierrors.StatusError {
 	if !res.namespaced {
 		return nil
 	}
-	ns := s.find(s.types.namespaces, name{name: o.GetNamespace()})
+	ns := s.find(s.types.namespaces, objectName{name: o.GetNamespace()})
 	if ns == nil {
 		return apierrors.NewNotFound(s.types.namespaces.groupResource(), o.GetNamespace())
 	}
@@ -89,6 +96,8 @@ func (s *Server) admitToNamespace(res *resource, o *object) *apierrors.StatusErr
 	return err
 }
 
+// protectSystemNamespace returns an error if e is one of the namespaces that cannot be
+// deleted.
 func protectSystemNamespace(e *entry) *apierrors.StatusError {
 	if slices.Contains([]string{metav1.NamespaceDefault, metav1.NamespaceSystem, metav1.NamespacePublic}, e.name.name) {
 		return apierrors.NewForbidden(e.res.groupResource(), e.name.name, errors.New("this namespace may not be deleted"))
@@ -98,8 +107,10 @@ func protectSystemNamespace(e *entry) *apierrors.StatusError {
 
 func (r *resource) isNamespace() bool { return r.gvk.Group == "" && r.gvk.Kind == "Namespace" }
 
-// namespaceChore empties a terminating namespace, and then lets it go.
-func (s *Server) namespaceChore(e *entry) func() {
+// namespaceCleanup returns the namespace controller's next step for a namespace that is being
+// deleted: to delete the objects in it or, once it is empty, to remove its finalizer. It
+// returns nil if there is nothing to do but wait.
+func (s *Server) namespaceCleanup(e *entry) func() {
 	if !slices.Contains(namespaceFinalizers(e.object), string(corev1.FinalizerKubernetes)) {
 		return nil
 	}
@@ -110,26 +121,29 @@ func (s *Server) namespaceChore(e *entry) func() {
 			if n.namespace != e.name.name {
 				continue
 			}
-			if empty = false; !isDeleting(member.object) {
-				undeleted.add(member.id)
+			empty = false
+			if !isDeleting(member.object) {
+				undeleted.add(member.objectID)
 			}
 		}
 	}
 	switch {
 	case empty:
-		return func() { s.edit(e, releaseNamespace) }
+		return func() { s.editAsController(e, removeNamespaceFinalizer) }
 	case len(undeleted) == 0:
 		return nil
 	}
 	return func() {
-		for _, i := range undeleted.sorted() {
-			s.discard(s.find(i.res, i.name), propagate(metav1.DeletePropagationBackground))
+		for _, id := range undeleted.sorted() {
+			s.mustDelete(s.find(id.res, id.name), withPropagation(metav1.DeletePropagationBackground))
 		}
 	}
 }
 
-func releaseNamespace(o *object) {
-	ns := typed[corev1.Namespace](o)
+// removeNamespaceFinalizer removes the namespace controller's finalizer from a Namespace's
+// spec.
+func removeNamespaceFinalizer(o *object) {
+	ns := toTyped[corev1.Namespace](o)
 	ns.Spec.Finalizers = slices.DeleteFunc(ns.Spec.Finalizers, func(f corev1.FinalizerName) bool { return f == corev1.FinalizerKubernetes })
-	o.Object = untyped(ns).Object
+	o.Object = toObject(ns).Object
 }

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
+// An object is a Kubernetes object of any kind, held as decoded JSON.
 type object = unstructured.Unstructured
 
 const (
@@ -20,30 +21,31 @@ const (
 	keyStatus        = "status"
 )
 
-// A name identifies an object within its kind.
-type name struct{ namespace, name string }
+// An objectName identifies an object within its kind.
+type objectName struct{ namespace, name string }
 
-func nameOf(o *object) name { return name{o.GetNamespace(), o.GetName()} }
+func nameOf(o *object) objectName { return objectName{namespace: o.GetNamespace(), name: o.GetName()} }
 
 // path is the tail of the object's etcd key, by which real lists are ordered.
-func (n name) path() string { return n.namespace + "/" + n.name }
+func (n objectName) path() string { return n.namespace + "/" + n.name }
 
-func (n name) compare(other name) int {
+// compare orders names as their paths would be ordered, but builds the paths only if it must.
+func (n objectName) compare(other objectName) int {
 	if n.namespace == other.namespace {
 		return strings.Compare(n.name, other.name)
 	}
 	return strings.Compare(n.path(), other.path())
 }
 
-// metadata returns o's own metadata map, or nil.
+// metadata returns o's metadata map, or nil. It is not a copy, so changing it changes o.
 func metadata(o *object) map[string]any {
 	m, _ := o.Object[keyMetadata].(map[string]any)
 	return m
 }
 
-// editable returns a copy of o whose top-level and metadata fields may be
-// replaced. Everything deeper is still shared with o.
-func editable(o *object) *object {
+// shallowCopy returns a copy of o whose top-level and metadata fields may be replaced.
+// Everything deeper is still shared with o.
+func shallowCopy(o *object) *object {
 	c := maps.Clone(o.Object)
 	if m := metadata(o); m != nil {
 		c[keyMetadata] = maps.Clone(m)
@@ -51,7 +53,7 @@ func editable(o *object) *object {
 	return &object{Object: c}
 }
 
-// copyField makes to agree with from about key, absence included.
+// copyField sets to[key] to from[key], or deletes it if from has no such key.
 func copyField(to, from map[string]any, key string) {
 	if v, ok := from[key]; ok {
 		to[key] = v
@@ -62,15 +64,16 @@ func copyField(to, from map[string]any, key string) {
 
 func isDeleting(o *object) bool { return metadata(o)["deletionTimestamp"] != nil }
 
-// equal reports whether two decoded JSON values would encode alike.
-func equal(a, b any) bool {
+// equalJSON reports whether two decoded JSON values would have the same encoding. So an int64
+// equals a float64 of the same value.
+func equalJSON(a, b any) bool {
 	switch a := a.(type) {
 	case map[string]any:
 		b, ok := b.(map[string]any)
-		return ok && maps.EqualFunc(a, b, equal)
+		return ok && maps.EqualFunc(a, b, equalJSON)
 	case []any:
 		b, ok := b.([]any)
-		return ok && slices.EqualFunc(a, b, equal)
+		return ok && slices.EqualFunc(a, b, equalJSON)
 	case int64:
 		return b == a || b == float64(a)
 	case float64:
@@ -81,9 +84,14 @@ func equal(a, b any) bool {
 	}
 }
 
+// equalExcept reports whether two JSON objects are equal apart from the ignored top-level
+// keys.
 func equalExcept(a, b map[string]any, ignored ...string) bool {
 	for k, va := range a {
-		if vb, ok := b[k]; !slices.Contains(ignored, k) && (!ok || !equal(va, vb)) {
+		if slices.Contains(ignored, k) {
+			continue
+		}
+		if vb, ok := b[k]; !ok || !equalJSON(va, vb) {
 			return false
 		}
 	}
@@ -95,7 +103,8 @@ func equalExcept(a, b map[string]any, ignored ...string) bool {
 	return true
 }
 
-// encode is for values that came from JSON or from API types, which always encode.
+// encode returns v as JSON. v must have come from JSON or be of an API type, so that it cannot
+// fail to encode.
 func encode(v any) []byte {
 	data, err := json.Marshal(v)
 	if err != nil {
@@ -104,8 +113,9 @@ func encode(v any) []byte {
 	return data
 }
 
-// untyped is for pointers to API types, which always convert.
-func untyped(v any) *object {
+// toObject converts a pointer to an API type, such as *corev1.Secret, to an object. That
+// cannot fail.
+func toObject(v any) *object {
 	m, err := runtime.DefaultUnstructuredConverter.ToUnstructured(v)
 	if err != nil {
 		panic(fmt.Sprintf("fakekube: cannot convert %T: %v", v, err))
@@ -113,8 +123,9 @@ func untyped(v any) *object {
 	return &object{Object: m}
 }
 
-// typed is for objects that normalise has already passed through T. It maps nil to nil.
-func typed[T any](o *object) *T {
+// toTyped converts an object to the API type T, and nil to nil. The object must already have
+// been normalised as a T, so that the conversion cannot fail.
+func toTyped[T any](o *object) *T {
 	if o == nil {
 		return nil
 	}
@@ -124,3 +135,5 @@ func typed[T any](o *object) *T {
 	}
 	return v
 }
+
+func isTrue(b *bool) bool { return b != nil && *b }

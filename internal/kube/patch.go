@@ -11,26 +11,29 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 )
 
-func (s *Server) patch(r *Request) (written, *apierrors.StatusError) {
-	if r.media == mediaApply {
-		return s.apply(r)
+// servePatch serves a PATCH of any type.
+func (s *Server) servePatch(r *Request) (writeResult, *apierrors.StatusError) {
+	if r.mediaType == mediaApply {
+		return s.serveApply(r)
 	}
 	old := s.find(r.res, r.target())
 	o, err := r.patched(old)
 	if err != nil {
-		return written{}, err
+		return writeResult{}, err
 	}
-	current := r.res.from(old.object)
+	current := r.res.inVersion(old.object)
 	if err := r.normalise(o, current); err != nil {
-		return written{}, err
+		return writeResult{}, err
 	}
 	return s.replace(r, old, current, o)
 }
 
-// patched returns old with the request's patch applied. old may be nil.
+// patched returns a copy of old with the request's patch applied. If old is nil it returns
+// NotFound, unless the type of patch is unsupported, which is reported first.
 func (r *Request) patched(old *entry) (*object, *apierrors.StatusError) {
 	var apply func(doc []byte) ([]byte, error)
-	switch kind := types.PatchType(r.media); {
+	kind := types.PatchType(r.mediaType)
+	switch {
 	case kind == types.MergePatchType:
 		apply = func(doc []byte) ([]byte, error) { return jsonpatch.MergePatch(doc, r.body) }
 	case kind == types.JSONPatchType:
@@ -38,7 +41,7 @@ func (r *Request) patched(old *entry) (*object, *apierrors.StatusError) {
 	case kind == types.StrategicMergePatchType && !r.res.isCustom():
 		apply = r.applyStrategicPatch
 	default:
-		return nil, unsupportedMedia(r.media)
+		return nil, unsupportedMedia(r.mediaType)
 	}
 	if old == nil {
 		return nil, r.notFound()
@@ -62,7 +65,8 @@ func (r *Request) applyJSONPatch(doc []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if doc, err = operations.Apply(doc); err != nil {
+	doc, err = operations.Apply(doc)
+	if err != nil {
 		return nil, statusError(http.StatusUnprocessableEntity, metav1.StatusReasonInvalid, "cannot apply the patch: "+err.Error())
 	}
 	return doc, nil
@@ -74,40 +78,4 @@ func (r *Request) applyStrategicPatch(doc []byte) ([]byte, error) {
 		return nil, err
 	}
 	return strategicpatch.StrategicMergePatch(doc, r.body, goType)
-}
-
-func (s *Server) apply(r *Request) (written, *apierrors.StatusError) {
-	old := s.find(r.res, r.target())
-	if old == nil {
-		return s.applyNew(r)
-	}
-	current := r.res.from(old.object)
-	o, err := s.mergeIntent(r, current)
-	if err != nil {
-		return written{}, err
-	}
-	if err := r.normalise(o, current); err != nil {
-		return written{}, err
-	}
-	if r.residue == "" {
-		keepTimesIfUnchanged(o, current)
-	}
-	return s.replace(r, old, current, o)
-}
-
-func (s *Server) applyNew(r *Request) (written, *apierrors.StatusError) {
-	if r.Subresource != "" {
-		return written{}, r.notFound()
-	}
-	o, err := s.mergeIntent(r, r.res.rules.empty())
-	if err != nil {
-		return written{}, err
-	}
-	if err := r.normalise(o, nil); err != nil {
-		return written{}, err
-	}
-	if uid := o.GetUID(); uid != "" {
-		return written{}, r.preconditionFailed("UID", string(uid), "")
-	}
-	return s.create(r, o)
 }

@@ -11,7 +11,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // A Verb is what a request does.
@@ -30,17 +29,17 @@ const (
 	DeleteCollection Verb = "deletecollection"
 )
 
-// A format is the shape of response that the client asked for.
-type format uint8
+// A responseFormat is the form of response that the client's Accept header asks for.
+type responseFormat uint8
 
 const (
-	formatObject format = iota
-	formatMetadata
-	formatAggregated
+	formatObject     responseFormat = iota // whole objects
+	formatMetadata                         // only the metadata, as PartialObjectMetadata
+	formatAggregated                       // aggregated discovery, which lists all groups and resources in one document
 )
 
-// maxBody is the real server's limit.
-const maxBody = 3 << 20
+// maxBodyBytes is the real server's limit on the size of a request's body.
+const maxBodyBytes = 3 << 20
 
 // A Request is a parsed HTTP request.
 type Request struct {
@@ -50,24 +49,27 @@ type Request struct {
 	// Unsupported, if not empty, says what about this request is not modelled.
 	Unsupported string
 
-	res    *resource
-	path   string
-	query  url.Values
-	format format
-	agent  string
-	media  string
-	body   []byte
-	// decoded is the body, between its first use and the write that consumes it.
+	res       *resource
+	path      string
+	query     url.Values
+	format    responseFormat
+	userAgent string
+	mediaType string
+	body      []byte
+	// decoded caches the decoded body, from its first use until a write takes it over.
 	decoded *object
-	// residue is that of the entry which an apply would store.
-	residue string
-	// malformed is the answer to a request that is wrong whatever is stored.
+	// hiddenState is set by a server-side apply, and becomes the hiddenState of the entry that
+	// it stores.
+	hiddenState string
+	// malformed, if set, is the error for a request that is wrong regardless of what is
+	// stored.
 	malformed *apierrors.StatusError
 }
 
-// Parse reads and closes the body of req. Any goroutine may call it.
+// Parse turns an HTTP request into a Request, and reads and closes its body. It cannot fail:
+// Server.Do reports whatever is wrong with the request. Any goroutine may call it.
 func (t *Types) Parse(req *http.Request) *Request {
-	r := &Request{Verb: Get, path: strings.TrimSuffix(req.URL.Path, "/"), agent: req.UserAgent()}
+	r := &Request{Verb: Get, path: strings.TrimSuffix(req.URL.Path, "/"), userAgent: req.UserAgent()}
 	if req.URL.RawQuery != "" {
 		r.query = req.URL.Query()
 	}
@@ -77,104 +79,43 @@ func (t *Types) Parse(req *http.Request) *Request {
 	if r.Unsupported != "" {
 		r.Unsupported = fmt.Sprintf("%s %s: %s", req.Method, req.URL.Path, r.Unsupported)
 	} else if r.Verb == Create && r.malformed == nil {
-		if o, err := r.object(); err == nil {
+		if o, err := r.decodedBody(); err == nil {
 			r.Name = cmp.Or(o.GetName(), o.GetGenerateName())
 		}
 	}
 	return r
 }
 
+// readBody reads and closes the body, and notes its media type.
 func (r *Request) readBody(req *http.Request) {
 	if req.Body == nil {
 		return
 	}
-	r.media, _, _ = strings.Cut(req.Header.Get("Content-Type"), ";")
-	buf := bytes.NewBuffer(make([]byte, 0, min(max(req.ContentLength, 0), maxBody)+bytes.MinRead))
-	_, err := buf.ReadFrom(req.Body)
-	if err = cmp.Or(err, req.Body.Close()); err != nil {
+	r.mediaType, _, _ = strings.Cut(req.Header.Get("Content-Type"), ";")
+	// ReadFrom grows the buffer unless it has MinRead bytes to spare. An unknown length is -1.
+	expected := min(max(req.ContentLength, 0), maxBodyBytes)
+	buf := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
+	_, readErr := buf.ReadFrom(req.Body)
+	closeErr := req.Body.Close()
+	if err := cmp.Or(readErr, closeErr); err != nil {
 		r.malformed = apierrors.NewBadRequest(err.Error())
-	} else if buf.Len() > maxBody {
-		r.malformed = apierrors.NewRequestEntityTooLargeError(fmt.Sprintf("limit is %d", maxBody))
+	} else if buf.Len() > maxBodyBytes {
+		r.malformed = apierrors.NewRequestEntityTooLargeError(fmt.Sprintf("limit is %d", maxBodyBytes))
 	}
 	r.body = buf.Bytes()
 }
 
-func (t *Types) route(r *Request, method string) {
-	var gv schema.GroupVersion
-	parts := strings.Split(strings.TrimPrefix(r.path, "/"), "/")
-	switch {
-	case parts[0] == "api" && len(parts) > 2:
-		gv, parts = schema.GroupVersion{Version: parts[1]}, parts[2:]
-	case parts[0] == "apis" && len(parts) > 3:
-		gv, parts = schema.GroupVersion{Group: parts[1], Version: parts[2]}, parts[3:]
-	case method == http.MethodGet && (parts[0] == "api" || parts[0] == "apis" || r.path == "/version"):
-		r.Verb = Discovery
-		return
-	default:
-		r.Unsupported = "this path is not modelled"
-		return
-	}
-	if parts[0] == "namespaces" && len(parts) > 2 && parts[2] != subStatus && parts[2] != subFinalize {
-		r.Namespace, parts = parts[1], parts[2:]
-	}
-	if len(parts) > 1 {
-		r.Name, r.Subresource = parts[1], strings.Join(parts[2:], "/")
-	}
-	r.Group, r.Verb = gv.Group, r.verbOf(method)
-	if r.res = t.byPath[gv.WithResource(parts[0])]; r.res == nil {
-		r.Unsupported = fmt.Sprintf("%s has no resource %q: is its CRD missing?", gv, parts[0])
-		return
-	}
-	r.Kind = r.res.gvk.Kind
-	r.Unsupported = r.res.unsupported(r.Verb, r.Subresource)
-	r.malformed = cmp.Or(r.checkRoute(), r.malformed)
-}
-
-func (r *Request) verbOf(method string) Verb {
-	switch named := r.Name != ""; {
-	case method == http.MethodGet && named:
-		return Get
-	case method == http.MethodGet && r.flag("watch"):
-		return WatchVerb
-	case method == http.MethodGet:
-		return List
-	case method == http.MethodPost && !named:
-		return Create
-	case method == http.MethodPut && named:
-		return Update
-	case method == http.MethodPatch && named:
-		return Patch
-	case method == http.MethodDelete && named:
-		return Delete
-	case method == http.MethodDelete:
-		return DeleteCollection
-	default:
-		return Verb(method)
-	}
-}
-
-func (r *Request) checkRoute() *apierrors.StatusError {
-	_, known := r.res.subresources[r.Subresource]
-	everywhere := r.res.namespaced && r.Namespace == ""
-	switch {
-	case !known && r.res.isCustom():
-		return apierrors.NewNotFound(r.res.groupResource(), r.Name)
-	case !known, !r.res.namespaced && r.Namespace != "", everywhere && r.Name != "":
-		return noSuchPath()
-	case !slices.Contains(r.res.verbs(r.Subresource), string(r.Verb)), everywhere && r.Verb != List && r.Verb != WatchVerb:
-		return apierrors.NewMethodNotSupported(r.res.groupResource(), string(r.Verb))
-	default:
-		return nil
-	}
-}
-
-// negotiate picks the first acceptable shape. Responses are always JSON, which
-// client-go decodes by their Content-Type even where it would prefer protobuf.
+// negotiate sets the response format from the first choice in an Accept header that is
+// modelled. Responses are always JSON, which client-go decodes by their Content-Type even
+// where it would prefer protobuf.
 func (r *Request) negotiate(accept string) {
 	for choice := range strings.SplitSeq(accept, ",") {
 		media, params, _ := strings.Cut(strings.TrimSpace(choice), ";")
+		acceptsJSON := media == "" || media == mediaJSON || media == "*/*" || media == "application/*"
+		if !acceptsJSON {
+			continue
+		}
 		switch {
-		case media != "" && media != mediaJSON && media != "*/*" && media != "application/*":
 		case !strings.Contains(params, "as="):
 			return
 		case strings.Contains(params, "as=PartialObjectMetadata"):
@@ -190,21 +131,26 @@ func (r *Request) negotiate(accept string) {
 	}
 }
 
-func (r *Request) flag(key string) bool {
+// boolParam reads a boolean query parameter as the real server does: it is true if it is
+// present with any value but "0" or "false".
+func (r *Request) boolParam(key string) bool {
 	v := r.query.Get(key)
 	return r.query.Has(key) && v != "0" && !strings.EqualFold(v, "false")
 }
 
-func (r *Request) target() name { return name{r.Namespace, r.Name} }
+// target returns the name of the object that the request is for.
+func (r *Request) target() objectName { return objectName{namespace: r.Namespace, name: r.Name} }
 
 func (r *Request) dryRun() bool { return r.query.Has("dryRun") }
 
-func (r *Request) strict() bool {
+// strictValidation reports whether unknown fields are errors. Otherwise they are dropped.
+func (r *Request) strictValidation() bool {
 	return r.query.Get("fieldValidation") == metav1.FieldValidationStrict
 }
 
-// manager names the owner of the fields that this request sets.
-func (r *Request) manager() string {
-	program, _, _ := strings.Cut(r.agent, "/")
+// managerName returns the name under which managedFields records this request's changes: its
+// fieldManager parameter, or else the program in its User-Agent.
+func (r *Request) managerName() string {
+	program, _, _ := strings.Cut(r.userAgent, "/")
 	return cmp.Or(r.query.Get("fieldManager"), program)
 }

@@ -13,15 +13,12 @@ import (
 )
 
 func secretResource() *resource {
-	res := builtin(corev1.SchemeGroupVersion.WithKind("Secret"), true, typedRules[corev1.Secret]{defaults: defaultSecret, check: checkSecret})
-	res.selectBy("type")
+	res := newBuiltinResource(corev1.SchemeGroupVersion.WithKind("Secret"), true, builtinRules[corev1.Secret]{setDefaults: defaultSecret, check: checkSecret})
+	res.allowFieldSelectors("type")
 	return res
 }
 
-func configMapResource() *resource {
-	return builtin(corev1.SchemeGroupVersion.WithKind("ConfigMap"), true, typedRules[corev1.ConfigMap]{check: checkConfigMap})
-}
-
+// defaultSecret sets the default type, and moves stringData into data.
 func defaultSecret(s *corev1.Secret) {
 	if s.Type == "" {
 		s.Type = corev1.SecretTypeOpaque
@@ -35,8 +32,10 @@ func defaultSecret(s *corev1.Secret) {
 	s.StringData = nil
 }
 
+// checkSecret validates a Secret's keys, size and type. In an update (old is not nil) it also
+// refuses changes to what is immutable.
 func checkSecret(s, old *corev1.Secret) field.ErrorList {
-	errs, size := checkKeys("data", s.Data)
+	errs, size := checkDataKeys("data", s.Data)
 	if size > corev1.MaxSecretSize {
 		errs = append(errs, field.TooLong(field.NewPath("data"), "", corev1.MaxSecretSize))
 	}
@@ -45,9 +44,9 @@ func checkSecret(s, old *corev1.Secret) field.ErrorList {
 		return errs
 	}
 	errs = append(errs, apivalidation.ValidateImmutableField(s.Type, old.Type, field.NewPath("type"))...)
-	if isSet(old.Immutable) {
-		errs = append(errs, frozen("immutable", isSet(s.Immutable))...)
-		errs = append(errs, frozen("data", maps.EqualFunc(s.Data, old.Data, bytes.Equal))...)
+	if isTrue(old.Immutable) {
+		errs = append(errs, forbidChange("immutable", isTrue(s.Immutable))...)
+		errs = append(errs, forbidChange("data", maps.EqualFunc(s.Data, old.Data, bytes.Equal))...)
 	}
 	return errs
 }
@@ -55,7 +54,10 @@ func checkSecret(s, old *corev1.Secret) field.ErrorList {
 // checkSecretType checks that a Secret has the keys that its type promises.
 func checkSecretType(s *corev1.Secret) field.ErrorList {
 	var errs field.ErrorList
-	has := func(key string) bool { _, ok := s.Data[key]; return ok }
+	has := func(key string) bool {
+		_, ok := s.Data[key]
+		return ok
+	}
 	require := func(keys ...string) {
 		for _, key := range slices.DeleteFunc(keys, has) {
 			errs = append(errs, field.Required(field.NewPath("data").Key(key), ""))
@@ -89,27 +91,9 @@ func checkSecretType(s *corev1.Secret) field.ErrorList {
 	return errs
 }
 
-func checkConfigMap(c, old *corev1.ConfigMap) field.ErrorList {
-	errs, textSize := checkKeys("data", c.Data)
-	binaryErrs, binarySize := checkKeys("binaryData", c.BinaryData)
-	errs = append(errs, binaryErrs...)
-	if textSize+binarySize > corev1.MaxSecretSize {
-		errs = append(errs, field.TooLong(field.NewPath(""), "", corev1.MaxSecretSize))
-	}
-	for key := range c.Data {
-		if _, both := c.BinaryData[key]; both {
-			errs = append(errs, field.Invalid(field.NewPath("data").Key(key), key, "is also in binaryData"))
-		}
-	}
-	if old != nil && isSet(old.Immutable) {
-		errs = append(errs, frozen("immutable", isSet(c.Immutable))...)
-		errs = append(errs, frozen("data", maps.Equal(c.Data, old.Data))...)
-		errs = append(errs, frozen("binaryData", maps.EqualFunc(c.BinaryData, old.BinaryData, bytes.Equal))...)
-	}
-	return errs
-}
-
-func checkKeys[V string | []byte](path string, data map[string]V) (errs field.ErrorList, size int) {
+// checkDataKeys validates the keys of the Secret or ConfigMap field at path, and also returns
+// the total size of its values in bytes.
+func checkDataKeys[V string | []byte](path string, data map[string]V) (errs field.ErrorList, size int) {
 	for key, value := range data {
 		for _, problem := range validation.IsConfigMapKey(key) {
 			errs = append(errs, field.Invalid(field.NewPath(path).Key(key), key, problem))
@@ -119,11 +103,11 @@ func checkKeys[V string | []byte](path string, data map[string]V) (errs field.Er
 	return errs, size
 }
 
-func frozen(path string, unchanged bool) field.ErrorList {
+// forbidChange returns the error for changing the field at path in an immutable Secret or
+// ConfigMap, or nil if the field is unchanged.
+func forbidChange(path string, unchanged bool) field.ErrorList {
 	if unchanged {
 		return nil
 	}
 	return field.ErrorList{field.Forbidden(field.NewPath(path), "field is immutable when `immutable` is set")}
 }
-
-func isSet(b *bool) bool { return b != nil && *b }

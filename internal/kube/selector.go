@@ -15,17 +15,18 @@ import (
 type selector struct {
 	namespace string
 	labels    labels.Selector
-	fields    []fieldTest
+	fields    []fieldRequirement
 }
 
-type fieldTest struct {
-	path   []string
-	value  string
-	wanted bool // whether the field must have the value, or must not
+// A fieldRequirement is one term of a field selector, such as status.phase=Active.
+type fieldRequirement struct {
+	path      []string
+	value     string
+	mustEqual bool // whether the field must have the value, or must not
 }
 
-// selectBy allows field selectors on the given dotted paths.
-func (r *resource) selectBy(paths ...string) {
+// allowFieldSelectors allows field selectors on the given dotted paths.
+func (r *resource) allowFieldSelectors(paths ...string) {
 	if r.selectable == nil {
 		r.selectable = map[string][]string{}
 	}
@@ -34,7 +35,9 @@ func (r *resource) selectBy(paths ...string) {
 	}
 }
 
-func (r *Request) selector(byLabel labels.Selector, byField fields.Selector) (selector, *apierrors.StatusError) {
+// newSelector combines the request's namespace with its label and field selectors, which may
+// be nil. It refuses a field that the kind cannot be selected by.
+func (r *Request) newSelector(byLabel labels.Selector, byField fields.Selector) (selector, *apierrors.StatusError) {
 	sel := selector{namespace: r.Namespace}
 	if byLabel != nil && !byLabel.Empty() {
 		sel.labels = byLabel
@@ -50,12 +53,12 @@ func (r *Request) selector(byLabel labels.Selector, byField fields.Selector) (se
 		if path == nil {
 			return sel, apierrors.NewBadRequest("field label not supported: " + req.Field)
 		}
-		sel.fields = append(sel.fields, fieldTest{path, req.Value, req.Operator != selection.NotEquals})
+		sel.fields = append(sel.fields, fieldRequirement{path: path, value: req.Value, mustEqual: req.Operator != selection.NotEquals})
 	}
 	return sel, nil
 }
 
-// matches is false for nil.
+// matches reports whether the selector picks e. It never picks nil.
 func (s selector) matches(e *entry) bool {
 	if e == nil || s.namespace != "" && e.name.namespace != s.namespace {
 		return false
@@ -63,12 +66,12 @@ func (s selector) matches(e *entry) bool {
 	if s.labels != nil && !s.labels.Matches(labels.Set(e.object.GetLabels())) {
 		return false
 	}
-	for _, test := range s.fields {
+	for _, required := range s.fields {
 		var text string
-		if v, _, _ := unstructured.NestedFieldNoCopy(e.object.Object, test.path...); v != nil {
+		if v, _, _ := unstructured.NestedFieldNoCopy(e.object.Object, required.path...); v != nil {
 			text = fmt.Sprint(v)
 		}
-		if (text == test.value) != test.wanted {
+		if (text == required.value) != required.mustEqual {
 			return false
 		}
 	}

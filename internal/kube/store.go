@@ -8,53 +8,59 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// logLimit is how many changes of one kind a watch can always resume across.
+// logLimit is how many of a kind's latest changes are always kept, so that a watch can resume
+// from before them. The log grows to twice this length before it is trimmed.
 const logLimit = 128
 
 // An entry is one revision of an object, in its storage version.
 type entry struct {
-	id
+	objectID
 	object   *object
 	revision uint64
-	encoded  []byte
-	// residue names what the real server's etcd record would differ in from the
-	// object as read. A write that alters only that is still a new revision.
-	residue string
-	// idle is the last update that left this revision as it was. A controller
-	// at rest repeats it byte for byte.
-	idle *Request
-	// shared is set on the initial objects, which belong to every Server.
+	// encoded caches the object's JSON.
+	encoded []byte
+	// hiddenState names the ways in which the real server's etcd record would differ from the
+	// object that clients read, such as an empty list that reading drops. A write that alters
+	// only this still makes a new revision.
+	hiddenState string
+	// lastNoopUpdate is the last update that left this revision unchanged. A controller with
+	// nothing to do repeats it byte for byte, and the repeat need not be decoded.
+	lastNoopUpdate *Request
+	// shared is set on the initial objects, which belong to every Server and so must not be
+	// modified.
 	shared bool
 }
 
-// An id identifies an object across kinds.
-type id struct {
+// An objectID identifies an object among those of all kinds.
+type objectID struct {
 	res  *resource // the storage version
-	name name
+	name objectName
 }
 
-// newEntry takes ownership of o. Revision zero leaves its resourceVersion alone.
+// newEntry wraps o, without storing it, and takes ownership of it. It sets o's resourceVersion
+// to revision, unless that is zero.
 func newEntry(res *resource, o *object, revision uint64) *entry {
 	if revision != 0 {
 		o.SetResourceVersion(strconv.FormatUint(revision, 10))
 	}
-	return &entry{id: id{res.storage, nameOf(o)}, object: res.storage.from(o), revision: revision}
+	return &entry{objectID: objectID{res: res.storage, name: nameOf(o)}, object: res.storage.inVersion(o), revision: revision}
 }
 
-// json returns the object as a client of res sees it.
-func (e *entry) json(res *resource, f format) []byte {
+// json returns the object's JSON in the version res and the format f.
+func (e *entry) json(res *resource, f responseFormat) []byte {
 	switch {
 	case f == formatMetadata:
 		return encode(map[string]any{"apiVersion": metav1.SchemeGroupVersion.String(), "kind": "PartialObjectMetadata", keyMetadata: metadata(e.object)})
 	case res != e.res:
-		return encode(res.from(e.object).Object)
+		return encode(res.inVersion(e.object).Object)
 	case e.encoded == nil:
 		e.encoded = encode(e.object.Object)
 	}
 	return e.encoded
 }
 
-// A transition is one stored change. old is nil for a creation and next for a removal.
+// A transition is one stored change of an object. old is nil for a creation, and next is nil
+// for a removal.
 type transition struct {
 	old, next *entry
 	revision  uint64
@@ -62,49 +68,55 @@ type transition struct {
 
 // A table holds the objects of one kind.
 type table struct {
-	entries map[name]*entry
+	entries map[objectName]*entry
 	watches []*Watch
-	// log holds every transition after the revision forgotten.
-	log       []transition
-	forgotten uint64
+	// log holds every transition after the revision compactedRevision, oldest first.
+	log               []transition
+	compactedRevision uint64
 }
 
+// table returns the table of a resource's kind. It is made on first use, with the kind's
+// initial objects.
 func (s *Server) table(res *resource) *table {
 	t := s.tables[res.storage]
 	if t == nil {
-		t = &table{entries: map[name]*entry{}, forgotten: s.compacted}
-		maps.Copy(t.entries, s.types.initial[res.storage])
+		t = &table{entries: map[objectName]*entry{}, compactedRevision: s.compactedRevision}
+		maps.Copy(t.entries, s.types.initialObjects[res.storage])
 		s.tables[res.storage] = t
 	}
 	return t
 }
 
-func (s *Server) find(res *resource, n name) *entry { return s.table(res).entries[n] }
+// find returns the stored object, or nil.
+func (s *Server) find(res *resource, n objectName) *entry { return s.table(res).entries[n] }
 
-// store makes o the successor of old, which is nil for a new object.
+// store saves o at a new revision, in place of old, which is nil for a new object.
 func (s *Server) store(res *resource, old *entry, o *object) *entry {
 	s.revision++
 	next := newEntry(res, o, s.revision)
 	t := s.table(res)
 	t.entries[next.name] = next
-	s.announce(t, transition{old, next, s.revision})
+	s.publish(t, transition{old: old, next: next, revision: s.revision})
 	return next
 }
 
+// remove deletes an object from the store, at a new revision.
 func (s *Server) remove(old *entry) {
 	s.revision++
 	t := s.table(old.res)
 	delete(t.entries, old.name)
-	s.announce(t, transition{old, nil, s.revision})
+	s.publish(t, transition{old: old, revision: s.revision})
 }
 
-func (s *Server) announce(t *table, c transition) {
+// publish logs a change, and passes it on to the garbage collector, the open watches and
+// Config.OnChange.
+func (s *Server) publish(t *table, c transition) {
 	if len(t.log) == 2*logLimit {
-		t.forgotten = t.log[logLimit-1].revision
+		t.compactedRevision = t.log[logLimit-1].revision
 		t.log = slices.Delete(t.log, 0, logLimit)
 	}
 	t.log = append(t.log, c)
-	s.track(c)
+	s.trackGarbage(c)
 
 	t.watches = slices.DeleteFunc(t.watches, (*Watch).Closed)
 	for _, w := range t.watches {
@@ -122,8 +134,9 @@ func (s *Server) announce(t *table, c transition) {
 	}
 }
 
-// since returns the transitions after a revision that is not yet forgotten.
-func (t *table) since(revision uint64) []transition {
+// changesSince returns the transitions after a revision, which must not have been compacted
+// away.
+func (t *table) changesSince(revision uint64) []transition {
 	i := len(t.log)
 	for i > 0 && t.log[i-1].revision > revision {
 		i--
@@ -131,10 +144,12 @@ func (t *table) since(revision uint64) []transition {
 	return t.log[i:]
 }
 
-// at returns the matching objects as they were at a revision that is not yet forgotten, in list order.
-func (t *table) at(revision uint64, sel selector) []*entry {
+// listAt returns the matching objects as they were at a revision, sorted as in a list
+// response. It finds that state by undoing later changes, so the revision must not have been
+// compacted away.
+func (t *table) listAt(revision uint64, sel selector) []*entry {
 	entries := t.entries
-	if later := t.since(revision); len(later) > 0 {
+	if later := t.changesSince(revision); len(later) > 0 {
 		entries = maps.Clone(entries)
 		for _, c := range slices.Backward(later) {
 			if c.old == nil {
@@ -157,8 +172,9 @@ func (t *table) at(revision uint64, sel selector) []*entry {
 // Compact forgets the event log, so that a watch or a paged list that resumes
 // from any older resourceVersion gets 410 Gone. Open watches carry on.
 func (s *Server) Compact() {
-	s.compacted = s.revision
+	s.compactedRevision = s.revision
 	for _, t := range s.tables {
-		t.log, t.forgotten = nil, s.revision
+		t.log = nil
+		t.compactedRevision = s.revision
 	}
 }

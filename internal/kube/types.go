@@ -1,9 +1,12 @@
-// Package kube models kube-apiserver as a deterministic, single-threaded
-// state machine that speaks the real HTTP wire format.
+// Package kube models kube-apiserver as a deterministic, single-threaded state machine that
+// speaks the real HTTP wire format.
 //
-// It starts no goroutine and never sleeps, so a simulator decides when each
-// request is served and when each watch event arrives. docs/api-server.md says
-// what is modelled.
+// It starts no goroutine and never sleeps, so a simulator decides when each request is served
+// and when each watch event arrives. docs/api-server.md says what is modelled.
+//
+// Compile turns CRDs into Types, once. New makes a Server from those Types. For each HTTP
+// request, Types.Parse gives a Request, Server.Do serves it, and Response.HTTP gives the HTTP
+// response.
 package kube
 
 import (
@@ -29,51 +32,60 @@ type Types struct {
 	byGVK     map[schema.GroupVersionKind]*resource
 	byKind    map[schema.GroupKind]*resource // the storage version, if it is served
 
-	namespaces, definitions *resource
-	initial                 map[*resource]map[name]*entry
-	initialRevision         uint64
-	discovery               map[discoveryKey][]byte
+	// namespaces and crds are the resources Namespace and CustomResourceDefinition.
+	namespaces, crds *resource
+	// initialObjects are the objects that every Server starts with, and initialRevision is
+	// the revision of the last of them.
+	initialObjects  map[*resource]map[objectName]*entry
+	initialRevision uint64
+	// discovery holds the encoded discovery documents.
+	discovery map[discoveryKey][]byte
 }
 
-// A resource is one kind at one version.
+// A resource describes one kind at one API version.
 type resource struct {
 	gvk        schema.GroupVersionKind
 	names      apiextensionsv1.CustomResourceDefinitionNames
 	namespaced bool
 
-	// storage is the form in which objects are kept. Resources that share it
-	// are views of the same objects.
+	// storage is the version in which objects are stored, which may be this one. Resources
+	// with the same storage are views of the same objects.
 	storage *resource
-	rules   rules
+	rules   kindRules
 
 	// subresources maps each subresource, and "" for the object itself, to the
 	// top-level field that a write to it cannot change.
 	subresources map[string]string
 	// selectable maps field selector labels to paths in the stored object.
 	selectable map[string][]string
-	ownership  func() (map[string]*managedfields.FieldManager, error)
-	precedents precedents
+	// fieldManagers returns the field manager of each subresource, which computes
+	// managedFields.
+	fieldManagers func() (map[string]*managedfields.FieldManager, error)
+	// managedFieldsCache remembers the field managers' results for updates.
+	managedFieldsCache managedFieldsCache
 
-	unmodelled          bool // listed in discovery, refused on use
-	scalable            bool
-	createOnUpdate      bool
-	unconditionalUpdate bool
+	unmodelled          bool // listed in discovery, but every request is refused
+	scalable            bool // the CRD declares the scale subresource
+	createOnUpdate      bool // an update of a missing object creates it
+	unconditionalUpdate bool // an update may leave out the resourceVersion
 	// validateUnchanged is set where a CEL transition rule could reject even a
 	// write that changes nothing.
 	validateUnchanged bool
 }
 
-// rules is what differs between kinds. old is nil on create, and is never mutated.
-type rules interface {
+// kindRules is the behaviour that differs between kinds. In each method o is the object being
+// written, and old is the stored one. old is nil on create, and is never mutated.
+type kindRules interface {
 	// empty returns the zero object.
 	empty() *object
-	// normalise prunes and defaults o in place, and returns the paths that it pruned.
-	// applied says that o is the result of a server-side apply.
+	// normalise removes unknown fields from o and fills in defaults, and returns the paths of
+	// the fields that it removed. applied says that o is the result of a server-side apply.
 	normalise(o, old *object, applied bool) (unknown []string, err error)
 	// convert returns o, which is of another version, in this version.
 	convert(o *object) *object
-	// prepare sets the fields that belong to the server.
+	// prepare sets the fields of o that the server controls, such as the generation.
 	prepare(o, old *object, subresource string)
+	// validate returns every reason to refuse the write.
 	validate(o, old *object, subresource string) field.ErrorList
 }
 
@@ -88,23 +100,24 @@ func Compile(crds ...*apiextensionsv1.CustomResourceDefinition) (*Types, error) 
 		t.add(res)
 	}
 	t.namespaces = t.byKind[schema.GroupKind{Kind: "Namespace"}]
-	t.definitions = t.byKind[apiextensionsv1.Kind("CustomResourceDefinition")]
+	t.crds = t.byKind[apiextensionsv1.Kind("CustomResourceDefinition")]
 
 	defaulted := make([]*apiextensionsv1.CustomResourceDefinition, len(crds))
 	for i, crd := range crds {
 		defaulted[i] = crd.DeepCopy()
 		apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(defaulted[i])
-		if err := t.addDefinition(defaulted[i]); err != nil {
+		if err := t.addCRD(defaulted[i]); err != nil {
 			return nil, fmt.Errorf("CRD %q: %w", crd.Name, err)
 		}
 	}
-	if err := t.seed(defaulted); err != nil {
+	if err := t.createInitialObjects(defaulted); err != nil {
 		return nil, err
 	}
 	t.discovery = discoveryDocuments(t.resources)
 	return t, nil
 }
 
+// add makes a resource available by its URL path and by its kind.
 func (t *Types) add(res *resource) {
 	t.resources = append(t.resources, res)
 	t.byPath[res.gvk.GroupVersion().WithResource(res.names.Plural)] = res
@@ -118,15 +131,22 @@ func (r *resource) groupResource() schema.GroupResource {
 	return schema.GroupResource{Group: r.gvk.Group, Resource: r.names.Plural}
 }
 
+// isCustom reports whether a CRD defines the resource.
 func (r *resource) isCustom() bool {
 	_, custom := r.rules.(*customRules)
 	return custom
 }
 
-// from returns o in this resource's version: o itself if it already is.
-func (r *resource) from(o *object) *object {
+// inVersion returns o converted to this resource's version, or o itself if it is in that
+// version already.
+func (r *resource) inVersion(o *object) *object {
 	if o.GroupVersionKind() == r.gvk {
 		return o
 	}
 	return r.rules.convert(o)
 }
+
+// protectedField returns the top-level field that a write to a subresource cannot change, or ""
+// if there is none. With the status subresource, a write to the object itself (subresource "")
+// cannot change "status", and a write to the status cannot change "spec".
+func (r *resource) protectedField(subresource string) string { return r.subresources[subresource] }

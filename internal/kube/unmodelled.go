@@ -6,9 +6,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// unmodelledKinds are the other kinds of a real cluster. Discovery lists them
-// so that a client sends its request and is refused loudly. Otherwise it would
-// fail by itself with "no matches for kind", which the simulator cannot see.
+// unmodelledKinds are the other kinds of a real cluster. Each row is a group, a version, its
+// namespaced kinds and its cluster-scoped kinds. Discovery lists them so that a client sends
+// its request, which the simulator then sees and refuses. Otherwise the client would fail by
+// itself with "no matches for kind", unnoticed by the simulator.
 var unmodelledKinds = []struct{ group, version, namespaced, clusterScoped string }{
 	{"", "v1", "Endpoints LimitRange PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota Service ServiceAccount", "Node PersistentVolume"},
 	{"admissionregistration.k8s.io", "v1", "", "MutatingWebhookConfiguration ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration"},
@@ -47,14 +48,16 @@ func unmodelledResources() []*resource {
 	return all
 }
 
-// unsupported says what about a request for this resource is not modelled, if anything.
-func (r *resource) unsupported(verb Verb, subresource string) string {
+// unsupportedReason says what about a request for this resource is not modelled, or returns ""
+// if all of it is.
+func (r *resource) unsupportedReason(verb Verb, subresource string) string {
+	isRead := verb == Get || verb == List || verb == WatchVerb
 	switch {
 	case r.unmodelled:
 		return "the kind " + r.gvk.GroupKind().String() + " is not modelled"
 	case subresource == subScale && r.scalable:
 		return "the scale subresource is not modelled"
-	case r.gvk.Group == "apiextensions.k8s.io" && (subresource != "" || verb != Get && verb != List && verb != WatchVerb):
+	case r.gvk.Group == "apiextensions.k8s.io" && (subresource != "" || !isRead):
 		return "changing CustomResourceDefinitions is not modelled: give every CRD to the simulator at the start"
 	default:
 		return ""

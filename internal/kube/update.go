@@ -2,7 +2,6 @@ package kube
 
 import (
 	"errors"
-	"fmt"
 	"net/http"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -12,81 +11,92 @@ import (
 
 var errModified = errors.New("the object has been modified; please apply your changes to the latest version and try again")
 
-func (s *Server) put(r *Request) (written, *apierrors.StatusError) {
+// serveUpdate serves a PUT. It remembers an update that changes nothing, so that it can answer
+// a repeat without decoding it.
+func (s *Server) serveUpdate(r *Request) (writeResult, *apierrors.StatusError) {
 	old := s.find(r.res, r.target())
-	if old != nil && r.repeats(old.idle) {
-		return written{http.StatusOK, old}, nil
+	if old != nil && r.repeats(old.lastNoopUpdate) {
+		return writeResult{code: http.StatusOK, entry: old}, nil
 	}
-	o, err := r.takeObject()
+	o, err := r.takeDecodedBody()
 	if err != nil {
-		return written{}, err
+		return writeResult{}, err
 	}
 	if old == nil {
-		return s.putNew(r, o)
+		return s.createByUpdate(r, o)
 	}
-	current := r.res.from(old.object)
+	current := r.res.inVersion(old.object)
 	if err := r.normalise(o, current); err != nil {
-		return written{}, err
+		return writeResult{}, err
 	}
 	if uid := o.GetUID(); uid != "" && uid != current.GetUID() {
-		return written{}, r.preconditionFailed("UID", string(uid), string(current.GetUID()))
+		return writeResult{}, r.preconditionFailed("UID", string(uid), string(current.GetUID()))
 	}
 	w, err := s.replace(r, old, current, o)
 	if err == nil && w.entry == old && !old.shared {
-		old.idle = r
+		old.lastNoopUpdate = r
 	}
 	return w, err
 }
 
-func (s *Server) putNew(r *Request, o *object) (written, *apierrors.StatusError) {
+// createByUpdate serves a PUT of an object that does not exist. Only some kinds allow that,
+// and the others answer NotFound.
+func (s *Server) createByUpdate(r *Request, o *object) (writeResult, *apierrors.StatusError) {
 	if err := r.normalise(o, nil); err != nil {
-		return written{}, err
+		return writeResult{}, err
 	}
 	if !r.res.createOnUpdate {
-		return written{}, r.notFound()
+		return writeResult{}, r.notFound()
 	}
 	if uid := o.GetUID(); uid != "" {
-		return written{}, r.preconditionFailed("UID", string(uid), "")
+		return writeResult{}, r.preconditionFailed("UID", string(uid), "")
 	}
 	return s.create(r, o)
 }
 
-// replace makes the normalised object o the successor of old, which the
-// requested version sees as current.
-func (s *Server) replace(r *Request, old *entry, current, o *object) (written, *apierrors.StatusError) {
+// replace validates the normalised object o and stores it in place of old, as the last step of
+// every update and patch. current is old's object in the request's version. A write that
+// changes nothing makes no new revision.
+func (s *Server) replace(r *Request, old *entry, current, o *object) (writeResult, *apierrors.StatusError) {
 	if err := r.checkResourceVersion(o, current); err != nil {
-		return written{}, err
+		return writeResult{}, err
 	}
-	sameResidue := r.residue == old.residue
-	if sameResidue && !r.res.validateUnchanged && r.res == old.res && equalExcept(o.Object, current.Object, r.res.subresources[r.Subresource]) {
-		return written{http.StatusOK, old}, nil
+	sameHiddenState := r.hiddenState == old.hiddenState
+	// If o differs only in the field that this write cannot change, the work below can be skipped.
+	canSkip := sameHiddenState && !r.res.validateUnchanged && r.res == old.res
+	if canSkip && equalExcept(o.Object, current.Object, r.res.protectedField(r.Subresource)) {
+		return writeResult{code: http.StatusOK, entry: old}, nil
 	}
-	if r.media != mediaApply {
+	if r.mediaType != mediaApply {
 		s.recordOwnership(r, o, current)
 	}
 	keepSystemFields(o, current)
 	r.res.rules.prepare(o, current, r.Subresource)
-	if err := invalid(r.res, r.Name, r.res.rules.validate(o, current, r.Subresource)); err != nil {
-		return written{}, err
+	if err := invalidObject(r.res, r.Name, r.res.rules.validate(o, current, r.Subresource)); err != nil {
+		return writeResult{}, err
 	}
 	switch {
-	case sameResidue && equal(old.res.from(o).Object, old.object.Object):
-		return written{http.StatusOK, old}, nil
+	case sameHiddenState && equalJSON(old.res.inVersion(o).Object, old.object.Object):
+		return writeResult{code: http.StatusOK, entry: old}, nil
 	case r.dryRun():
-		return written{http.StatusOK, newEntry(r.res, o, 0)}, nil
-	case isDeleting(current) && !isHeld(r.res, o):
-		// The write that drops the last finalizer is echoed but never stored.
+		return writeResult{code: http.StatusOK, entry: newEntry(r.res, o, 0)}, nil
+	case isDeleting(current) && !hasFinalizers(r.res, o):
+		// The write that drops the last finalizer is returned to the client but never stored.
 		s.remove(old)
-		return written{http.StatusOK, newEntry(r.res, o, 0)}, nil
+		return writeResult{code: http.StatusOK, entry: newEntry(r.res, o, 0)}, nil
 	default:
 		next := s.store(r.res, old, o)
-		next.residue = r.residue
-		return written{http.StatusOK, next}, nil
+		next.hiddenState = r.hiddenState
+		return writeResult{code: http.StatusOK, entry: next}, nil
 	}
 }
 
+// checkResourceVersion returns a conflict if o was read at another revision than current's. If
+// o has no resourceVersion, it is given current's where the kind allows that, and is otherwise
+// refused.
 func (r *Request) checkResourceVersion(o, current *object) *apierrors.StatusError {
-	switch version := o.GetResourceVersion(); {
+	version := o.GetResourceVersion()
+	switch {
 	case version == current.GetResourceVersion():
 		return nil
 	case version != "" && version != "0":
@@ -101,8 +111,8 @@ func (r *Request) checkResourceVersion(o, current *object) *apierrors.StatusErro
 	}
 }
 
-// keepSystemFields restores the metadata that clients may omit or get wrong
-// with impunity. Validation rejects changes to the rest.
+// keepSystemFields copies from current the metadata that a client may omit or get wrong
+// without an error. Validation rejects changes to the other fields that the server sets.
 func keepSystemFields(o, current *object) {
 	to, from := metadata(o), metadata(current)
 	for _, key := range []string{"generation", "creationTimestamp", "selfLink"} {
@@ -116,13 +126,4 @@ func keepSystemFields(o, current *object) {
 	if isDeleting(current) {
 		copyField(to, from, "deletionTimestamp")
 	}
-}
-
-func (r *Request) preconditionFailed(what, want, have string) *apierrors.StatusError {
-	return preconditionFailed(r.res, r.Name, what, want, have)
-}
-
-func preconditionFailed(res *resource, name, what, want, have string) *apierrors.StatusError {
-	return apierrors.NewConflict(res.groupResource(), name,
-		fmt.Errorf("precondition failed: %[1]s in precondition: %[2]s, %[1]s in object meta: %[3]s", what, want, have))
 }

@@ -17,25 +17,30 @@ import (
 // watch up to date are readable at once.
 type Watch struct {
 	res      *resource
-	format   format
+	format   responseFormat
 	selector selector
 	onEvent  func()
 
-	// wake tells a blocked reader to look again. Waiting on a channel is what
-	// synctest counts as durably blocked; mu is never held while waiting.
-	wake     chan struct{}
-	mu       sync.Mutex
-	held     []event
+	// wake tells a blocked reader to look again. It is a channel because synctest advances
+	// its clock past a goroutine that waits on a channel, but not on a mutex.
+	wake chan struct{}
+	// mu guards the fields below. It is never held while waiting.
+	mu sync.Mutex
+	// held are the events that wait for Release, oldest first.
+	held []watchEvent
+	// readable holds the released events that the client has not read yet.
 	readable bytes.Buffer
 	closed   bool
 }
 
-type event struct {
+// A watchEvent is one event of a watch, with its object already encoded as JSON.
+type watchEvent struct {
 	kind   watch.EventType
 	object []byte
 }
 
-func (e event) writeTo(b *bytes.Buffer) {
+// writeTo appends the event to b as one line of a watch's response.
+func (e watchEvent) writeTo(b *bytes.Buffer) {
 	b.WriteString(`{"type":"`)
 	b.WriteString(string(e.kind))
 	b.WriteString(`","object":`)
@@ -43,26 +48,30 @@ func (e event) writeTo(b *bytes.Buffer) {
 	b.WriteString("}\n")
 }
 
-func (s *Server) watch(r *Request) (*Response, *apierrors.StatusError) {
-	q, err := s.parseQuery(r)
+// serveWatch opens a watch. Depending on the request, it begins with an event for each
+// existing object, with the changes since a resourceVersion, or with nothing.
+func (s *Server) serveWatch(r *Request) (*Response, *apierrors.StatusError) {
+	q, err := s.parseListQuery(r)
 	if err != nil {
 		return nil, err
 	}
 	t := s.table(r.res)
 	w := &Watch{res: r.res, format: r.format, selector: q.selector, wake: make(chan struct{}, 1)}
+	initialEventsByDefault := q.SendInitialEvents == nil && q.revision == 0
 	switch {
-	case isSet(q.SendInitialEvents) || q.SendInitialEvents == nil && q.revision == 0:
-		for _, e := range t.at(s.revision, q.selector) {
-			event{watch.Added, e.json(r.res, r.format)}.writeTo(&w.readable)
+	case isTrue(q.SendInitialEvents) || initialEventsByDefault:
+		for _, e := range t.listAt(s.revision, q.selector) {
+			watchEvent{kind: watch.Added, object: e.json(r.res, r.format)}.writeTo(&w.readable)
 		}
-		if isSet(q.SendInitialEvents) && q.AllowWatchBookmarks {
+		if isTrue(q.SendInitialEvents) && q.AllowWatchBookmarks {
 			w.endOfInitialEvents(s.revision).writeTo(&w.readable)
 		}
 	case q.revision == 0:
-	case q.revision < t.forgotten:
-		return failedStream(t.expired(q.revision)), nil
+		// The client wants only the changes from now on.
+	case q.revision < t.compactedRevision:
+		return failedWatch(t.expiredError(q.revision)), nil
 	default:
-		for _, c := range t.since(q.revision) {
+		for _, c := range t.changesSince(q.revision) {
 			if e, ok := w.eventFor(c); ok {
 				e.writeTo(&w.readable)
 			}
@@ -72,37 +81,46 @@ func (s *Server) watch(r *Request) (*Response, *apierrors.StatusError) {
 	return &Response{Code: http.StatusOK, Watch: w}, nil
 }
 
-func failedStream(err *apierrors.StatusError) *Response {
+// failedWatch returns the response to a watch that fails at once: a stream whose only event is
+// the error.
+func failedWatch(err *apierrors.StatusError) *Response {
 	resp := Failure(err)
 	var stream bytes.Buffer
-	event{watch.Error, resp.body}.writeTo(&stream)
-	resp.body, resp.inStream = stream.Bytes(), true
+	watchEvent{kind: watch.Error, object: resp.body}.writeTo(&stream)
+	resp.body = stream.Bytes()
+	resp.inStream = true
 	return resp
 }
 
-func (w *Watch) endOfInitialEvents(revision uint64) event {
+// endOfInitialEvents returns the bookmark which tells the client that it has had every
+// existing object.
+func (w *Watch) endOfInitialEvents(revision uint64) watchEvent {
 	o := w.res.rules.empty()
 	o.SetAnnotations(map[string]string{metav1.InitialEventsAnnotationKey: "true"})
-	return event{watch.Bookmark, newEntry(w.res, o, revision).json(w.res, w.format)}
+	return watchEvent{kind: watch.Bookmark, object: newEntry(w.res, o, revision).json(w.res, w.format)}
 }
 
-// eventFor treats entering and leaving the selector as creation and deletion.
-func (w *Watch) eventFor(c transition) (event, bool) {
-	switch was, is := w.selector.matches(c.old), w.selector.matches(c.next); {
-	case was && is:
-		return event{watch.Modified, c.next.json(w.res, w.format)}, true
-	case is:
-		return event{watch.Added, c.next.json(w.res, w.format)}, true
-	case was:
-		last := newEntry(c.old.res, editable(c.old.object), c.revision)
-		return event{watch.Deleted, last.json(w.res, w.format)}, true
+// eventFor returns the event that this watch gets for a change, and false if it gets none. An
+// object that starts or stops matching the selector counts as added or deleted.
+func (w *Watch) eventFor(change transition) (watchEvent, bool) {
+	matchedBefore := w.selector.matches(change.old)
+	matchesNow := w.selector.matches(change.next)
+	switch {
+	case matchedBefore && matchesNow:
+		return watchEvent{kind: watch.Modified, object: change.next.json(w.res, w.format)}, true
+	case matchesNow:
+		return watchEvent{kind: watch.Added, object: change.next.json(w.res, w.format)}, true
+	case matchedBefore:
+		last := newEntry(change.old.res, shallowCopy(change.old.object), change.revision)
+		return watchEvent{kind: watch.Deleted, object: last.json(w.res, w.format)}, true
 	default:
-		return event{}, false
+		return watchEvent{}, false
 	}
 }
 
-func (w *Watch) hold(c transition) {
-	e, ok := w.eventFor(c)
+// hold queues the event for a change until Release, and calls the OnEvent function.
+func (w *Watch) hold(change transition) {
+	e, ok := w.eventFor(change)
 	if !ok {
 		return
 	}
@@ -128,7 +146,7 @@ func (w *Watch) Release() {
 	if len(w.held) > 0 {
 		w.held[0].writeTo(&w.readable)
 		w.held = w.held[1:]
-		w.signal()
+		w.wakeReader()
 	}
 }
 
@@ -137,8 +155,9 @@ func (w *Watch) Release() {
 func (w *Watch) Break() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.closed, w.held = true, nil
-	w.signal()
+	w.closed = true
+	w.held = nil
+	w.wakeReader()
 }
 
 // Closed reports whether the watch was broken, or given up by its client.
@@ -148,18 +167,21 @@ func (w *Watch) Closed() bool {
 	return w.closed
 }
 
-func (w *Watch) signal() {
+// wakeReader wakes a blocked reader, if there is one. It never blocks.
+func (w *Watch) wakeReader() {
 	select {
 	case w.wake <- struct{}{}:
 	default:
 	}
 }
 
+// A watchBody is the body of a watch's HTTP response.
 type watchBody struct {
 	watch   *Watch
 	request *http.Request
 }
 
+// Read blocks until an event is released, the watch is broken or the request's context ends.
 func (b *watchBody) Read(p []byte) (int, error) {
 	w, ctx := b.watch, b.request.Context()
 	for {

@@ -35,7 +35,8 @@ func startWatcher(m *model, query string) *watcher {
 	go func() {
 		for d := json.NewDecoder(body); w.err == nil; {
 			var e watchEvent
-			if w.err = d.Decode(&e); w.err == nil {
+			w.err = d.Decode(&e)
+			if w.err == nil {
 				w.events = append(w.events, e.Type+" "+e.text("metadata.name"))
 			}
 		}

@@ -1,0 +1,63 @@
+package kube
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// initialCreationTime is the creation time of the initial objects. It is just before the time
+// at which a synctest clock starts.
+var initialCreationTime = metav1.Date(1999, time.December, 31, 0, 0, 0, 0, time.UTC)
+
+// createInitialObjects builds the objects that every Server starts with: the system namespaces
+// and the CRDs.
+func (t *Types) createInitialObjects(crds []*apiextensionsv1.CustomResourceDefinition) error {
+	t.initialObjects = map[*resource]map[objectName]*entry{t.namespaces: {}, t.crds: {}}
+	for _, n := range []string{metav1.NamespaceDefault, metav1.NamespaceSystem, metav1.NamespacePublic, corev1.NamespaceNodeLease} {
+		o := toObject(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: n}})
+		t.namespaces.rules.prepare(o, nil, "")
+		t.addInitialObject(t.namespaces, o)
+	}
+	for _, crd := range crds {
+		if t.initialObjects[t.crds][objectName{name: crd.Name}] != nil {
+			return fmt.Errorf("CRD %q is given twice", crd.Name)
+		}
+		markEstablished(crd)
+		t.addInitialObject(t.crds, toObject(crd))
+	}
+	return nil
+}
+
+// addInitialObject adds a cluster-scoped object that every Server starts with. Its UID is
+// derived from its kind and name, so it is the same in every run.
+func (t *Types) addInitialObject(res *resource, o *object) {
+	o.SetGroupVersionKind(res.gvk)
+	o.SetNamespace("")
+	o.SetCreationTimestamp(initialCreationTime)
+	o.SetUID(types.UID(uuid.NewSHA1(uuid.Nil, []byte(res.gvk.Kind+"/"+o.GetName())).String()))
+	t.initialRevision++
+	e := newEntry(res, o, t.initialRevision)
+	// Servers share this entry, so its JSON is cached here and not on first use.
+	e.encoded = encode(o.Object)
+	e.shared = true
+	t.initialObjects[res][e.name] = e
+}
+
+// markEstablished gives a CRD the status that it has once a real server serves it.
+func markEstablished(crd *apiextensionsv1.CustomResourceDefinition) {
+	trueCondition := func(t apiextensionsv1.CustomResourceDefinitionConditionType, reason string) apiextensionsv1.CustomResourceDefinitionCondition {
+		return apiextensionsv1.CustomResourceDefinitionCondition{Type: t, Status: apiextensionsv1.ConditionTrue, Reason: reason, LastTransitionTime: initialCreationTime}
+	}
+	crd.Generation = 1
+	crd.Status.AcceptedNames = crd.Spec.Names
+	crd.Status.Conditions = []apiextensionsv1.CustomResourceDefinitionCondition{
+		trueCondition(apiextensionsv1.NamesAccepted, "NoConflicts"),
+		trueCondition(apiextensionsv1.Established, "InitialNamesAccepted"),
+	}
+}
