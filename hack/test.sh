@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
-# Tests the modules given. Two parts need programs that a machine with only Go
-# lacks. Without them they are left out, and that is said last, where it is seen.
+# Runs the tests of the Go modules given as arguments. Two groups of tests need a
+# program besides Go: kube-controller-manager and Chromium. If it is missing, the group
+# is skipped, and the script says so in its last lines, where that is easily seen.
+# With CI set, a missing Chromium fails the tests instead.
 set -euo pipefail
 go=${GO:-go}
 left_out=()

@@ -20,29 +20,32 @@ import (
 	filetext "github.com/soaksim/soaksim/internal/text"
 )
 
-// A manifest is an object and where it was written.
+// A manifest is a Kubernetes object that was read from a file.
 type manifest struct {
 	*unstructured.Unstructured
+	// source is the file and the line at which the object starts, as in "network.yaml:6".
 	source string
 }
 
-// disk is the file system with the paths that os takes, "../config/crd" included.
-type disk struct{}
+// osFS is the operating system's file system. Unlike os.DirFS it takes every path
+// that os.Open does, such as "../config/crd".
+type osFS struct{}
 
-func (disk) Open(name string) (fs.File, error) { return os.Open(name) }
+func (osFS) Open(name string) (fs.File, error) { return os.Open(name) }
 
-// readManifests reads files, and the YAML and JSON files in folders.
+// readManifests reads the objects at the given paths, from disk if files is nil. A path is
+// a file, or a folder of YAML and JSON files. Each path must hold at least one object.
 func readManifests(files fs.FS, paths []string) ([]manifest, error) {
 	if files == nil {
-		files = disk{}
+		files = osFS{}
 	}
 	var all []manifest
-	for _, p := range paths {
-		names, err := expand(files, p)
+	for _, fileOrFolder := range paths {
+		names, err := listManifestFiles(files, fileOrFolder)
 		if err != nil {
 			return nil, err
 		}
-		before := len(all)
+		countBefore := len(all)
 		for _, name := range names {
 			data, err := fs.ReadFile(files, name)
 			if err != nil {
@@ -54,52 +57,60 @@ func readManifests(files fs.FS, paths []string) ([]manifest, error) {
 			}
 			all = append(all, found...)
 		}
-		if len(all) == before {
-			return nil, fmt.Errorf("%s holds no manifest", p)
+		if len(all) == countBefore {
+			return nil, fmt.Errorf("%s holds no manifest", fileOrFolder)
 		}
 	}
 	return all, nil
 }
 
-func expand(files fs.FS, p string) ([]string, error) {
-	info, err := fs.Stat(files, p)
+// listManifestFiles returns the YAML and JSON files that are directly in a folder.
+// Given a file, it returns that file.
+func listManifestFiles(files fs.FS, fileOrFolder string) ([]string, error) {
+	info, err := fs.Stat(files, fileOrFolder)
 	if err != nil || !info.IsDir() {
-		return []string{p}, err
+		return []string{fileOrFolder}, err
 	}
-	entries, err := fs.ReadDir(files, p)
+	entries, err := fs.ReadDir(files, fileOrFolder)
 	var names []string
-	for _, e := range entries {
-		// kubebuilder keeps a kustomization beside its samples.
-		if slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(e.Name())) && e.Name() != "kustomization.yaml" {
-			names = append(names, path.Join(p, e.Name()))
+	for _, entry := range entries {
+		isYAMLOrJSON := slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(entry.Name()))
+		// kubebuilder keeps a kustomization beside its samples, and that is not an object to create.
+		if isYAMLOrJSON && entry.Name() != "kustomization.yaml" {
+			names = append(names, path.Join(fileOrFolder, entry.Name()))
 		}
 	}
 	return names, err
 }
 
-func parseManifests(name string, data []byte) ([]manifest, error) {
+// parseManifests returns the object of each document in a file, and skips empty
+// documents. The file is UTF-8, or UTF-16 with a byte order mark.
+func parseManifests(fileName string, data []byte) ([]manifest, error) {
 	data, err := filetext.Decode(data, transform.Nop)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", fileName, err)
 	}
-	// The YAML reader returns documents with plain line feeds, and each must be found again in data.
+	// The YAML reader does not say where a document starts, so each is searched for in data.
+	// The reader returns plain line feeds, and data must have the same for that to work.
 	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-	var all []manifest
 	documents := yaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(data)))
-	for offset := 0; ; {
+	var all []manifest
+	documentStart := 0
+	for {
 		document, err := documents.Read()
 		if errors.Is(err, io.EOF) {
 			return all, nil
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+			return nil, fmt.Errorf("%s: %w", fileName, err)
 		}
-		offset += max(0, bytes.Index(data[offset:], bytes.TrimSpace(document)))
-		above := bytes.Count(data[:offset], []byte("\n"))
-		m := manifest{Unstructured: &unstructured.Unstructured{}, source: fmt.Sprintf("%s:%d", name, above+1)}
-		// Blank lines in front make the parser's line numbers those of the file.
-		if err := yaml.Unmarshal(append(bytes.Repeat([]byte("\n"), above), document...), &m.Object); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+		documentStart += max(0, bytes.Index(data[documentStart:], bytes.TrimSpace(document)))
+		linesAbove := bytes.Count(data[:documentStart], []byte("\n"))
+		m := manifest{Unstructured: &unstructured.Unstructured{}, source: fmt.Sprintf("%s:%d", fileName, linesAbove+1)}
+		// Blank lines in front make the line numbers in the parser's errors those of the file.
+		padded := append(bytes.Repeat([]byte("\n"), linesAbove), document...)
+		if err := yaml.Unmarshal(padded, &m.Object); err != nil {
+			return nil, fmt.Errorf("%s: %w", fileName, err)
 		}
 		if m.Object == nil {
 			continue
@@ -111,6 +122,7 @@ func parseManifests(name string, data []byte) ([]manifest, error) {
 	}
 }
 
+// readCRDs is readManifests for files that must hold only CustomResourceDefinitions.
 func readCRDs(files fs.FS, paths []string) ([]*apiextensionsv1.CustomResourceDefinition, error) {
 	manifests, err := readManifests(files, paths)
 	if err != nil {

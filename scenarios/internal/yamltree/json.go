@@ -7,29 +7,33 @@ import (
 	"strings"
 )
 
-// A JSON string cannot span lines, so a line that starts with // is never inside one.
+// jsonComment matches a line that starts with //, which is allowed as a comment. A JSON
+// string cannot span lines, so such a line is never inside one.
 var jsonComment = regexp.MustCompile(`(?m)^[ \t]*//.*$`)
 
+// A jsonReader builds Nodes from the tokens of a JSON text, and keeps count of its lines.
 type jsonReader struct {
-	meter
+	limitChecker
 	decoder *json.Decoder
 	text    string
-	// line is that of the last token, which ended at offset.
+	// line is the line of the latest token, and offset is the byte at which that token ended.
 	line   int
 	offset int64
 }
 
+// readJSON returns the one document of a valid JSON text, or none if it is null.
 func readJSON(text string) ([]*Node, error) {
 	r := jsonReader{decoder: json.NewDecoder(strings.NewReader(text)), text: text, line: 1}
 	r.decoder.UseNumber()
-	root, err := r.value(1)
+	root, err := r.readValue(1)
 	if err != nil || root.Kind == Null {
 		return nil, err
 	}
 	return []*Node{root}, nil
 }
 
-func (r *jsonReader) token() (json.Token, error) {
+// nextToken reads a token, and advances r.line to it.
+func (r *jsonReader) nextToken() (json.Token, error) {
 	token, err := r.decoder.Token()
 	if err != nil {
 		return nil, errorAt(r.line, "%v", err)
@@ -40,62 +44,68 @@ func (r *jsonReader) token() (json.Token, error) {
 	return token, nil
 }
 
-func (r *jsonReader) value(depth int) (*Node, error) {
-	token, err := r.token()
+// readValue reads the next value with all that is nested in it. The root has depth 1.
+func (r *jsonReader) readValue(depth int) (*Node, error) {
+	token, err := r.nextToken()
 	if err != nil {
 		return nil, err
 	}
 	node := &Node{Line: r.line}
 	switch token {
-	case nil:
+	case nil: // JSON's null leaves the node's Kind as Null.
 	case json.Delim('{'):
 		node.Kind = Mapping
 	case json.Delim('['):
 		node.Kind = List
 	default:
-		node.Kind, node.Text = Scalar, fmt.Sprint(token)
+		node.Kind = Scalar
+		node.Text = fmt.Sprint(token)
 	}
-	if err := r.count(node.Line, depth, len(node.Text)); err != nil {
+	if err := r.countValue(node.Line, depth, len(node.Text)); err != nil {
 		return nil, err
 	}
 	if node.Kind == Mapping || node.Kind == List {
-		return node, r.children(node, depth+1)
+		return node, r.readChildren(node, depth+1)
 	}
 	return node, nil
 }
 
-func (r *jsonReader) children(parent *Node, depth int) error {
+// readChildren reads the rest of the object or array that parent stands for, with its closing bracket.
+func (r *jsonReader) readChildren(parent *Node, depth int) error {
 	keys := keyLines{}
 	for r.decoder.More() {
 		var child *Node
 		var err error
 		if parent.Kind == Mapping {
-			child, err = r.member(keys, depth)
+			child, err = r.readMember(keys, depth)
 		} else {
-			child, err = r.value(depth)
+			child, err = r.readValue(depth)
 		}
 		if err != nil {
 			return err
 		}
 		parent.Children = append(parent.Children, child)
 	}
-	_, err := r.token()
+	_, err := r.nextToken()
 	return err
 }
 
-func (r *jsonReader) member(keys keyLines, depth int) (*Node, error) {
-	token, err := r.token()
+// readMember reads one key of an object and its value. It refuses a key that is already in keys.
+func (r *jsonReader) readMember(keys keyLines, depth int) (*Node, error) {
+	token, err := r.nextToken()
 	if err != nil {
 		return nil, err
 	}
-	key, line := fmt.Sprint(token), r.line
+	key := fmt.Sprint(token)
+	line := r.line
 	if err := keys.add(key, line); err != nil {
 		return nil, err
 	}
-	node, err := r.value(depth)
+	node, err := r.readValue(depth)
 	if err != nil {
 		return nil, err
 	}
-	node.Key, node.Line = key, line
+	node.Key = key
+	node.Line = line
 	return node, nil
 }

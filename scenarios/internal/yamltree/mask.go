@@ -7,47 +7,51 @@ import (
 )
 
 var (
-	// References, and stars that start no alias.
-	notYAML    = regexp.MustCompile(`\$\{[\w. -]*\}|\*+[\w-]?`)
-	alias      = regexp.MustCompile(`^\*[\w-]$`)
-	wideEscape = regexp.MustCompile(`\\U([[:xdigit:]]{8})`)
+	// maskCandidate matches a reference such as ${name}, or stars and the name character after them, if any.
+	maskCandidate = regexp.MustCompile(`\$\{[\w. -]*\}|\*+[\w-]?`)
+	// aliasStart matches those candidates that start a YAML alias such as *name, which must stay as it is.
+	aliasStart = regexp.MustCompile(`^\*[\w-]$`)
+	// longUnicodeEscape matches an escape such as \U00040000 in a quoted string.
+	longUnicodeEscape = regexp.MustCompile(`\\U([[:xdigit:]]{8})`)
 )
 
-// mask makes `{p: ${name}}` and `op: *` valid YAML, by swapping their braces and
-// stars for characters that mean nothing to YAML. Lines and columns stay as they
-// are. The replacer swaps the characters back.
-func mask(text string) (string, *strings.Replacer) {
-	spare := unusedRunes(text, 3)
-	hide := strings.NewReplacer("{", spare[0], "}", spare[1], "*", spare[2])
-	masked := notYAML.ReplaceAllStringFunc(text, func(match string) string {
-		if alias.MatchString(match) {
+// maskSpecialCharacters makes `{p: ${name}}` and `op: *` valid YAML, which scenario files
+// may hold without quotes. It replaces the braces of references, and the stars that start
+// no alias, with characters that mean nothing to YAML. Lines and columns stay as they are.
+// unmask puts the original characters back into the parsed values.
+func maskSpecialCharacters(text string) (masked string, unmask *strings.Replacer) {
+	standIns := unusedRunes(text, 3)
+	openBrace, closeBrace, star := standIns[0], standIns[1], standIns[2]
+	hide := strings.NewReplacer("{", openBrace, "}", closeBrace, "*", star)
+	masked = maskCandidate.ReplaceAllStringFunc(text, func(match string) string {
+		if aliasStart.MatchString(match) {
 			return match
 		}
 		return hide.Replace(match)
 	})
-	return masked, strings.NewReplacer(spare[0], "{", spare[1], "}", spare[2], "*")
+	return masked, strings.NewReplacer(openBrace, "{", closeBrace, "}", star, "*")
 }
 
-// unusedRunes returns n characters that text holds neither as they are nor as
-// escapes. A file of MaxBytes cannot use up the planes that they come from.
+// unusedRunes returns n characters that text holds neither as they are nor as escapes.
+// A file of MaxBytes is too small to use up the range that they are taken from.
 func unusedRunes(text string, n int) []string {
-	const first = 0x40000
+	const firstUnassigned = 0x40000 // Unicode has no characters in the planes that start here.
 	used := map[rune]bool{}
 	for _, r := range text {
-		if r >= first {
+		if r >= firstUnassigned {
 			used[r] = true
 		}
 	}
-	for _, escape := range wideEscape.FindAllStringSubmatch(text, -1) {
+	for _, escape := range longUnicodeEscape.FindAllStringSubmatch(text, -1) {
 		if code, err := strconv.ParseInt(escape[1], 16, 32); err == nil {
 			used[rune(code)] = true
 		}
 	}
-	var spare []string
-	for r := rune(first); len(spare) < n; r++ {
+	var unused []string
+	for r := rune(firstUnassigned); len(unused) < n; r++ {
 		if !used[r] {
-			spare = append(spare, string(r))
+			unused = append(unused, string(r))
 		}
 	}
-	return spare
+	return unused
 }

@@ -9,40 +9,52 @@ import (
 )
 
 var (
+	// parserMessage splits an error of the YAML parser into its line number, if it has one, and the problem.
 	parserMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
-	// Text copied from a web page has these in its indentation or after a key.
-	hardSpace = regexp.MustCompile(`^[ -]*([\w.-]+:)?\x{a0}`)
+	// nonBreakingSpace matches a line with U+00A0 in its indentation or after its key,
+	// as text that was copied from a web page often has.
+	nonBreakingSpace = regexp.MustCompile(`^[ -]*([\w.-]+:)?\x{a0}`)
 )
 
-// maxSearched is the size up to which parsing a file a dozen more times is still instant.
-const maxSearched = 64 << 10
+// maxSearchedBytes is the size of the largest file in which the line of an error is
+// searched for. The search parses the file a dozen more times, and up to here that is instant.
+const maxSearchedBytes = 64 << 10
 
-// syntaxError places and explains an error of the YAML parser.
-func syntaxError(text string, err error) error {
-	parts := parserMessage.FindStringSubmatch(err.Error())
+// syntaxError turns an error of the YAML parser into an *Error that names the line
+// at fault and, for common mistakes, says how to correct it.
+func syntaxError(text string, parseErr error) error {
+	match := parserMessage.FindStringSubmatch(parseErr.Error())
+	reportedLine, problem := match[1], match[2]
 	lines := strings.SplitAfter(strings.TrimSuffix(text, "\n"), "\n")
-	line, _ := strconv.Atoi(parts[1])
-	if len(text) <= maxSearched {
+	line, _ := strconv.Atoi(reportedLine)
+	if len(text) <= maxSearchedBytes {
 		// The parser names the start of the enclosing block, or no line at all.
-		// The culprit is the first line that is enough to bring the same error.
-		line = 1 + sort.Search(len(lines), func(i int) bool {
-			_, again := parseYAML(strings.Join(lines[:i+1], ""))
-			return again != nil && again.Error() == err.Error()
-		})
+		line = firstLineCausing(parseErr, lines)
 	}
 	line = min(max(line, 1), len(lines))
-	// The parser stumbles over such a space only on a later line.
-	if i := slices.IndexFunc(lines[:line], hardSpace.MatchString); i >= 0 {
-		return hardSpaceError(i + 1)
+	// A non-breaking space makes the parser fail only on a later line.
+	if i := slices.IndexFunc(lines[:line], nonBreakingSpace.MatchString); i >= 0 {
+		return nonBreakingSpaceError(i + 1)
 	}
-	return errorAt(line, "%s", explain(parts[2], lines[line-1]))
+	return errorAt(line, "%s", explainSyntaxProblem(problem, lines[line-1]))
 }
 
-func hardSpaceError(line int) error {
+// firstLineCausing returns the number, from 1, of the first line at which the text
+// can be cut off and still give parseErr.
+func firstLineCausing(parseErr error, lines []string) int {
+	return 1 + sort.Search(len(lines), func(i int) bool {
+		_, err := parseYAML(strings.Join(lines[:i+1], ""))
+		return err != nil && err.Error() == parseErr.Error()
+	})
+}
+
+func nonBreakingSpaceError(line int) error {
 	return errorAt(line, "a non-breaking space (U+00A0) stands where YAML needs a plain space")
 }
 
-func explain(problem, line string) string {
+// explainSyntaxProblem words the parser's problem for the user, with a remedy if the
+// problem or the text of its line points to a common mistake.
+func explainSyntaxProblem(problem, line string) string {
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	switch {
 	case strings.Contains(problem, "exceeded max depth"):

@@ -11,14 +11,6 @@ import (
 	"github.com/soaksim/soaksim/internal/text/literal"
 )
 
-// The limits of one file.
-const (
-	MaxBytes = 1 << 20
-	MaxDepth = 32
-	// MaxValues counts an alias as all the values that it stands for.
-	MaxValues = 200_000
-)
-
 // A Kind is the shape of a Node.
 type Kind int
 
@@ -30,18 +22,20 @@ const (
 	Mapping
 )
 
-// String names the kind as a message would.
+// String names the kind in the words that error messages use.
 func (k Kind) String() string {
 	return [...]string{"nothing", "a single value", "a list", "a mapping"}[k]
 }
 
-// A Node is one value.
+// A Node is one value of a document.
 type Node struct {
 	Kind Kind
 	Line int
 	// Key is set on the children of a Mapping, and Line is then the key's.
-	Key      string
-	Text     string
+	Key string
+	// Text is the value of a Scalar as it was written, so that "010" and "no" are not converted.
+	Text string
+	// Children are the items of a List or the members of a Mapping, in order.
 	Children []*Node
 }
 
@@ -58,7 +52,7 @@ func (n *Node) Get(key string) *Node {
 	return nil
 }
 
-// An Error is a reason why a file cannot be read.
+// An Error is a reason why a file cannot be read, with the line, from 1, that is at fault.
 type Error struct {
 	Line  int
 	Cause string
@@ -73,11 +67,11 @@ func errorAt(line int, format string, args ...any) error {
 // A File is a file's text, as UTF-8 with plain line feeds, and its documents.
 type File struct {
 	Text string
-	// Documents leaves out the empty ones.
+	// Documents has the root of each document in the file, except for the empty ones.
 	Documents []*Node
 }
 
-// Read parses data. Its error is always an *Error.
+// Read parses the contents of a YAML or JSON file. Its error is always an *Error.
 func Read(data []byte) (File, error) {
 	if len(data) > MaxBytes {
 		return File{}, errorAt(1, "the file is larger than the limit of 1 MiB")
@@ -86,34 +80,22 @@ func Read(data []byte) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	// JSON is nearly YAML, but for surrogate pairs and some uses of tabs.
+	// JSON has a reader of its own, because the YAML parser refuses some valid JSON:
+	// escaped surrogate pairs, and some uses of tabs.
 	var documents []*Node
-	if bare := jsonComment.ReplaceAllString(text, ""); json.Valid([]byte(bare)) {
-		documents, err = readJSON(bare)
+	withoutComments := jsonComment.ReplaceAllString(text, "")
+	if json.Valid([]byte(withoutComments)) {
+		documents, err = readJSON(withoutComments)
 	} else {
 		documents, err = readYAML(text)
 	}
 	return File{Text: text, Documents: documents}, err
 }
 
-// A meter holds a file to its limits.
-type meter struct{ values int }
-
-func (m *meter) count(line, depth, size int) error {
-	// Long text counts for more, or aliases of it would cost nothing.
-	m.values += 1 + size/64
-	switch {
-	case depth > MaxDepth:
-		return errorAt(line, "values are nested deeper than the limit of %d levels", MaxDepth)
-	case m.values > MaxValues:
-		return errorAt(line, "the file holds more than the limit of %d values, with its aliases expanded", MaxValues)
-	}
-	return nil
-}
-
-// keyLines holds the line of each key of one mapping.
+// keyLines maps each key of one mapping to the line on which it is given.
 type keyLines map[string]int
 
+// add records a key, and returns an error if the mapping has it already.
 func (k keyLines) add(key string, line int) error {
 	if first, repeated := k[key]; repeated {
 		return errorAt(line, "the key %s is repeated; it is already given on line %d", literal.Quote(key), first)

@@ -10,14 +10,14 @@ import (
 	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
 )
 
-// sketch writes a tree on one line, with the line number of each key.
-func sketch(n *yamltree.Node) string {
+// formatTree writes a tree on one line, with the line number of each key.
+func formatTree(n *yamltree.Node) string {
 	var parts []string
 	for _, child := range n.Children {
 		if n.Kind == yamltree.Mapping {
-			parts = append(parts, fmt.Sprintf("%s@%d=%s", child.Key, child.Line, sketch(child)))
+			parts = append(parts, fmt.Sprintf("%s@%d=%s", child.Key, child.Line, formatTree(child)))
 		} else {
-			parts = append(parts, sketch(child))
+			parts = append(parts, formatTree(child))
 		}
 	}
 	if n.Kind == yamltree.Scalar {
@@ -26,6 +26,7 @@ func sketch(n *yamltree.Node) string {
 	return "(" + strings.Join(parts, " ") + ")"
 }
 
+// aliasBomb returns a dozen lines whose aliases expand to a trillion values.
 func aliasBomb() string {
 	text := "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n"
 	for i := 1; i < 12; i++ {
@@ -39,7 +40,7 @@ var _ = Describe("Read", func() {
 		func(text, want string) {
 			file, err := yamltree.Read([]byte(text))
 			Expect(err).NotTo(HaveOccurred())
-			Expect(sketch(&yamltree.Node{Kind: yamltree.List, Children: file.Documents})).To(Equal(want))
+			Expect(formatTree(&yamltree.Node{Kind: yamltree.List, Children: file.Documents})).To(Equal(want))
 		},
 		Entry("values that YAML would convert", "a: 010\nb: no\nc: 1.10", "((a@1=010 b@2=no c@3=1.10))"),
 		Entry("references in flow", "a: {b: ${x}, c: [${y}..${z}]}\nd: e", "((a@1=(b@1=${x} c@1=(${y}..${z})) d@2=e))"),
@@ -70,8 +71,8 @@ var _ = Describe("Read", func() {
 		Entry("an unknown anchor", "a: 1\nb: *c\nd: 1", 2, "unknown anchor"),
 		Entry("a colon in text", "a: 1\nb: c: d", 2, "quote text"),
 		Entry("a code fence", "```yaml\na: 1\n```", 1, "Markdown code fence"),
-		Entry("a hard space after a key", "a:\u00a01\nb: 2", 1, "non-breaking space"),
-		Entry("hard spaces as indentation", "a:\n\u00a0\u00a0b: 2", 2, "non-breaking space"),
+		Entry("a non-breaking space after a key", "a:\u00a01\nb: 2", 1, "non-breaking space"),
+		Entry("non-breaking spaces as indentation", "a:\n\u00a0\u00a0b: 2", 2, "non-breaking space"),
 		Entry("Latin-1", "a: 1\nb: caf\xe9", 2, "save the file as UTF-8"),
 		Entry("Latin-1 after a UTF-8 mark", "\ufeffa: 1\nb: caf\xe9", 2, "save the file as UTF-8"),
 		Entry("half a UTF-8 character", "a: 1\nb: caf\xc3", 2, "save the file as UTF-8"),

@@ -8,13 +8,16 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
+// A yamlReader converts the YAML parser's nodes into Nodes.
 type yamlReader struct {
-	meter
+	limitChecker
+	// unmask restores the characters that were replaced to keep the parser from interpreting them.
 	unmask *strings.Replacer
 }
 
+// readYAML returns the root of each document in text that is not empty.
 func readYAML(text string) ([]*Node, error) {
-	masked, unmask := mask(text)
+	masked, unmask := maskSpecialCharacters(text)
 	roots, err := parseYAML(masked)
 	if err != nil {
 		return nil, syntaxError(masked, err)
@@ -22,7 +25,7 @@ func readYAML(text string) ([]*Node, error) {
 	r := yamlReader{unmask: unmask}
 	var documents []*Node
 	for _, root := range roots {
-		node, err := r.value(root, 1)
+		node, err := r.readValue(root, 1)
 		if err != nil {
 			return nil, err
 		}
@@ -33,75 +36,87 @@ func readYAML(text string) ([]*Node, error) {
 	return documents, nil
 }
 
+// parseYAML returns the parser's own root node for each document in text.
 func parseYAML(text string) ([]*yaml.Node, error) {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var roots []*yaml.Node
 	for {
 		var document yaml.Node
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
 			return roots, nil
-		case err != nil:
+		}
+		if err != nil {
 			return nil, err
 		}
 		roots = append(roots, document.Content...)
 	}
 }
 
-// value copies n with its aliases expanded. The limit on depth also ends an alias that holds itself.
-func (r *yamlReader) value(n *yaml.Node, depth int) (*Node, error) {
+// readValue converts n and all that is nested in it, with aliases expanded. The root has
+// depth 1. The limit on depth also stops an alias that contains itself.
+func (r *yamlReader) readValue(n *yaml.Node, depth int) (*Node, error) {
 	node := &Node{Line: n.Line}
-	n = unalias(n)
-	if err := r.count(node.Line, depth, len(n.Value)); err != nil {
+	n = resolveAlias(n)
+	if err := r.countValue(node.Line, depth, len(n.Value)); err != nil {
 		return nil, err
 	}
+	// The parser gives every value one of YAML's own tags, which start with "!!".
+	hasCustomTag := strings.HasPrefix(n.Tag, "!") && !strings.HasPrefix(n.Tag, "!!")
 	switch {
-	case strings.HasPrefix(n.Tag, "!") && !strings.HasPrefix(n.Tag, "!!"):
+	case hasCustomTag:
 		return nil, errorAt(n.Line, "YAML tags are not supported; quote a value that starts with !")
 	case n.Kind == yaml.MappingNode:
 		node.Kind = Mapping
-		return node, r.members(node, n.Content, depth+1)
+		return node, r.readMembers(node, n.Content, depth+1)
 	case n.Kind == yaml.SequenceNode:
 		node.Kind = List
 		for _, item := range n.Content {
-			child, err := r.value(item, depth+1)
+			child, err := r.readValue(item, depth+1)
 			if err != nil {
 				return nil, err
 			}
 			node.Children = append(node.Children, child)
 		}
 	case n.Tag != "!!null":
-		node.Kind, node.Text = Scalar, r.unmask.Replace(n.Value)
+		node.Kind = Scalar
+		node.Text = r.unmask.Replace(n.Value)
 	}
 	return node, nil
 }
 
-func unalias(n *yaml.Node) *yaml.Node {
+// resolveAlias returns the node that n stands for if it is an alias, and otherwise n.
+func resolveAlias(n *yaml.Node) *yaml.Node {
 	if n.Kind == yaml.AliasNode {
 		return n.Alias
 	}
 	return n
 }
 
-func (r *yamlReader) members(parent *Node, pairs []*yaml.Node, depth int) error {
+// readMembers adds the members of a mapping to parent. keysAndValues has each key followed by its value.
+func (r *yamlReader) readMembers(parent *Node, keysAndValues []*yaml.Node, depth int) error {
 	keys := keyLines{}
-	var merged []*Node
-	for i := 0; i+1 < len(pairs); i += 2 {
-		key, line := unalias(pairs[i]), pairs[i].Line
+	// mergeSources are the mappings that a merge key, "<<", brings in.
+	var mergeSources []*Node
+	for i := 0; i+1 < len(keysAndValues); i += 2 {
+		key := resolveAlias(keysAndValues[i])
+		line := keysAndValues[i].Line
 		if key.Kind != yaml.ScalarNode {
 			return errorAt(line, "a key must be a plain name, not a list or a mapping")
 		}
-		if key.Style == 0 && hardSpace.MatchString(key.Value) {
-			return hardSpaceError(line)
+		isUnquoted := key.Style == 0
+		if isUnquoted && nonBreakingSpace.MatchString(key.Value) {
+			return nonBreakingSpaceError(line)
 		}
-		if err := r.count(line, depth, len(key.Value)); err != nil {
+		if err := r.countValue(line, depth, len(key.Value)); err != nil {
 			return err
 		}
-		child, err := r.value(pairs[i+1], depth)
+		child, err := r.readValue(keysAndValues[i+1], depth)
 		if err != nil {
 			return err
 		}
-		child.Key, child.Line = r.unmask.Replace(key.Value), line
+		child.Key = r.unmask.Replace(key.Value)
+		child.Line = line
 		if err := keys.add(child.Key, line); err != nil {
 			return err
 		}
@@ -109,16 +124,17 @@ func (r *yamlReader) members(parent *Node, pairs []*yaml.Node, depth int) error 
 		case key.Tag != "!!merge":
 			parent.Children = append(parent.Children, child)
 		case child.Kind == List:
-			merged = child.Children
+			mergeSources = child.Children
 		default:
-			merged = []*Node{child}
+			mergeSources = []*Node{child}
 		}
 	}
-	return merge(parent, merged, keys)
+	return mergeMappings(parent, mergeSources, keys)
 }
 
-// merge adds the members of sources that parent lacks. Earlier sources win.
-func merge(parent *Node, sources []*Node, keys keyLines) error {
+// mergeMappings adds to parent the members of sources whose keys are not yet in keys.
+// If two sources have the same key, the earlier one wins.
+func mergeMappings(parent *Node, sources []*Node, keys keyLines) error {
 	for _, source := range sources {
 		if source.Kind != Mapping {
 			return errorAt(source.Line, "<< merges mappings, but this is %s", source.Kind)
