@@ -14,87 +14,111 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-// saveFailures writes the scenario of each failure and sets its File. It returns
-// the paths of the failures that an earlier Write saved and that r does not need.
-func saveFailures(dir string, r *result.Report) (stale []string, err error) {
-	ours, taken := untouched(dir), map[string]bool{}
+// saveFailures writes, for each failure in r, the scenario that replays it to a file
+// under dir/failures, and sets the failure's File. It returns the paths of the files
+// that an earlier Write saved and that r does not need, for the caller to remove.
+func saveFailures(dir string, r *result.Report) (stalePaths []string, err error) {
+	replaceable := uneditedFailureFiles(dir)
+	written := map[string]bool{}
+	isAvailable := func(file string) bool {
+		// Any other existing file is avoided, even if it holds the very text to be saved.
+		// Listing someone's copy in the report would get it removed once the failure is fixed.
+		return !written[file] && (replaceable[file] || !exists(pathIn(dir, file)))
+	}
 	for _, run := range r.Runs {
 		for i := range run.Failures {
-			f := &run.Failures[i]
-			if f.File = ""; f.Scenario == "" {
+			failure := &run.Failures[i]
+			failure.File = ""
+			if failure.Scenario == "" {
 				continue
 			}
-			file := freeName(slug(run, f.Finding), func(file string) bool {
-				return !taken[file] && (ours[file] || vacant(inside(dir, file)))
-			})
+			file := firstAvailableFile(failureBaseName(run, failure.Finding), isAvailable)
 			if err := os.MkdirAll(filepath.Join(dir, failuresDir), 0o777); err != nil {
 				return nil, fmt.Errorf("cannot save failures in %s: %w", escape.Path(dir), withoutPath(err))
 			}
-			if err := writeAtomically(inside(dir, file), []byte(f.Scenario)); err != nil {
+			if err := writeAtomically(pathIn(dir, file), []byte(failure.Scenario)); err != nil {
 				return nil, err
 			}
-			f.File, taken[file] = file, true
+			failure.File = file
+			written[file] = true
 		}
 	}
-	for file := range ours {
-		if !taken[file] {
-			stale = append(stale, inside(dir, file))
+	for file := range replaceable {
+		if !written[file] {
+			stalePaths = append(stalePaths, pathIn(dir, file))
 		}
 	}
-	return stale, nil
+	return stalePaths, nil
 }
 
-// untouched returns the files that dir's report lists and that still are as it gives them.
-func untouched(dir string) map[string]bool {
+// uneditedFailureFiles returns the saved failures that the report.json in dir lists
+// and that nobody has edited since. It returns none if that report cannot be read.
+func uneditedFailureFiles(dir string) map[string]bool {
 	files := map[string]bool{}
 	previous, err := Read(filepath.Join(dir, jsonFile))
 	if err != nil {
 		return files
 	}
 	for _, run := range previous.Runs {
-		for _, f := range run.Failures {
-			if describe.SavedFile(f) != "" && holds(inside(dir, f.File), f.Scenario) {
-				files[f.File] = true
+		for _, failure := range run.Failures {
+			file := describe.SavedFile(failure)
+			if file != "" && hasContents(pathIn(dir, file), failure.Scenario) {
+				files[file] = true
 			}
 		}
 	}
 	return files
 }
 
-// vacant is false even for a file with the very text to be saved: to adopt
-// someone's copy would be to remove it once the failure is fixed.
-func vacant(path string) bool {
+// exists reports whether there is anything at path, even a broken link.
+func exists(path string) bool {
 	_, err := os.Lstat(path)
-	return err != nil
+	return err == nil
 }
 
-func holds(path, text string) bool {
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(text)) {
+// hasContents reports whether path is a regular file that holds exactly want.
+func hasContents(path, want string) bool {
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(want)) {
 		return false
 	}
 	data, err := os.ReadFile(path)
-	return err == nil && string(data) == text
+	return err == nil && string(data) == want
 }
 
-func inside(dir, file string) string { return filepath.Join(dir, filepath.FromSlash(file)) }
+// pathIn returns the path of a file that a report names, with slashes, relative to its folder.
+func pathIn(dir, file string) string { return filepath.Join(dir, filepath.FromSlash(file)) }
 
-func freeName(slug string, free func(file string) bool) string {
-	file := path.Join(failuresDir, slug+".yaml")
-	for n := 2; !free(file); n++ {
-		file = path.Join(failuresDir, fmt.Sprintf("%s-%d.yaml", slug, n))
+// firstAvailableFile returns the first of failures/BASE.yaml, failures/BASE-2.yaml and so on that is available.
+func firstAvailableFile(base string, isAvailable func(file string) bool) string {
+	file := path.Join(failuresDir, base+".yaml")
+	for n := 2; !isAvailable(file); n++ {
+		file = path.Join(failuresDir, fmt.Sprintf("%s-%d.yaml", base, n))
 	}
 	return file
 }
 
-// slug bounds each part by itself, so that a long name cannot crowd out the finding.
-func slug(run result.Run, f result.Finding) string {
+// failureBaseName joins a run's scenario, case and swept params with a finding, as in
+// "read-lag-no-grace-lag-5s-leak". Each part has its own limit on length, so that a
+// long name cannot crowd out the finding.
+func failureBaseName(run result.Run, finding result.Finding) string {
+	const (
+		maxScenarioLength = 40
+		maxPartLength     = 30
+	)
 	var swept []string
 	for _, param := range run.Swept {
 		swept = append(swept, param, run.Params[param])
 	}
-	parts := []string{
-		cmp.Or(escape.Slug(run.Scenario, 40), "scenario"), escape.Slug(run.Case, 30),
-		escape.Slug(strings.Join(swept, " "), 30), cmp.Or(escape.Slug(string(f), 30), "failure"),
-	}
-	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "-")
+	return joinNonEmpty("-",
+		cmp.Or(escape.Slug(run.Scenario, maxScenarioLength), "scenario"),
+		escape.Slug(run.Case, maxPartLength),
+		escape.Slug(strings.Join(swept, " "), maxPartLength),
+		cmp.Or(escape.Slug(string(finding), maxPartLength), "failure"),
+	)
+}
+
+// joinNonEmpty joins the parts that are not empty.
+func joinNonEmpty(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }

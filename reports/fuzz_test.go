@@ -13,7 +13,7 @@ import (
 )
 
 func FuzzRead(f *testing.F) {
-	shard := leaky("s")
+	shard := leakyReport("s")
 	shard.Shard = &result.Shard{Count: 1}
 	for _, r := range []*result.Report{sample.Report(), shard, sample.Named("\x1b")} {
 		data, err := json.Marshal(r)
@@ -34,20 +34,21 @@ func FuzzRead(f *testing.F) {
 		}
 		r, err := reports.Read(path)
 		if err != nil {
-			requireHarmless(t, err.Error())
+			requireTerminalSafe(t, err.Error())
 			return
 		}
 		if merged, err := reports.Merge(map[string]*result.Report{"only": r}); err == nil {
-			present(t, merged, dir)
+			renderEveryFormat(t, merged, dir)
 		}
-		present(t, r, dir)
-		reports.Compare(r, leaky("s"))
-		reports.Compare(leaky("s"), r)
-		present(t, r, dir)
+		renderEveryFormat(t, r, dir)
+		reports.Compare(r, leakyReport("s"))
+		reports.Compare(leakyReport("s"), r)
+		renderEveryFormat(t, r, dir)
 	})
 }
 
-func present(t *testing.T, r *result.Report, dir string) {
+// renderEveryFormat checks that a report can be written, read back and printed safely.
+func renderEveryFormat(t *testing.T, r *result.Report, dir string) {
 	t.Helper()
 	if err := reports.Write(dir, r); err != nil {
 		t.Fatal(err)
@@ -59,12 +60,12 @@ func present(t *testing.T, r *result.Report, dir string) {
 	if err := reports.Text(&out, r, reports.Style{Dir: dir, Command: "soaksim"}); err != nil {
 		t.Fatal(err)
 	}
-	requireHarmless(t, out.String())
+	requireTerminalSafe(t, out.String())
 }
 
-func requireHarmless(t *testing.T, s string) {
+func requireTerminalSafe(t *testing.T, s string) {
 	t.Helper()
-	if !harmless(s) {
+	if !isTerminalSafe(s) {
 		t.Fatalf("not safe for a terminal: %q", s)
 	}
 }

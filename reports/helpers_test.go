@@ -13,35 +13,37 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-func text(r *result.Report, s reports.Style) string {
+func renderText(r *result.Report, s reports.Style) string {
 	GinkgoHelper()
 	var out strings.Builder
 	Expect(reports.Text(&out, r, s)).To(Succeed())
 	return out.String()
 }
 
-// written returns a new folder with the files of a report.
-func written(r *result.Report) string {
+// writeReport writes a report to a new folder, and returns the folder.
+func writeReport(r *result.Report) string {
 	GinkgoHelper()
 	dir := GinkgoT().TempDir()
 	Expect(reports.Write(dir, r)).To(Succeed())
 	return dir
 }
 
-func contents(dir, name string) string {
+func readFile(dir, name string) string {
 	GinkgoHelper()
 	data, err := os.ReadFile(filepath.Join(dir, name))
 	Expect(err).NotTo(HaveOccurred())
 	return string(data)
 }
 
-func put(dir, name, text string) {
+// writeFile writes a file under dir, and makes any folders that it needs.
+func writeFile(dir, name, text string) {
 	GinkgoHelper()
 	Expect(os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700)).To(Succeed())
 	Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)).To(Succeed())
 }
 
-func files(dir string) []string {
+// listFiles returns the paths of all files under dir, relative to it.
+func listFiles(dir string) []string {
 	GinkgoHelper()
 	var names []string
 	Expect(fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {

@@ -15,30 +15,43 @@ import (
 
 type shards = map[string]*result.Report
 
-// play tallies one of count parts of a made-up run. Its digests are large, so that their sum wraps.
-func play(index, count int) result.Run {
+// shardRun returns the index'th of count parts of a made-up run of 2,000 iterations.
+// The digests of its iterations are large, so that their sum wraps around.
+func shardRun(index, count int) result.Run {
 	run := sample.Run("s", nil, sample.Expect{result.Leak: result.Some, result.Stuck: result.Any})
 	run.Iterations, run.Creates, run.Reconciles, run.VirtualSeconds = 0, 0, 0, 0
 	run.Faults = []result.FaultCount{{Fault: "{kind: crash}"}}
-	digest, modulus := new(big.Int), new(big.Int).Lsh(big.NewInt(1), 128)
+	digest := new(big.Int)
+	modulus := new(big.Int).Lsh(big.NewInt(1), 128)
+	addFinding := func(finding result.Finding, iteration int) {
+		run.Findings[finding]++
+		if run.Findings[finding] == 1 {
+			run.Failures = append(run.Failures, result.Failure{Finding: finding, Iteration: iteration})
+		}
+	}
 	for i := index; i < 2000; i += count {
-		run.Iterations, run.Creates, run.Reconciles, run.VirtualSeconds = run.Iterations+1, run.Creates+2, run.Reconciles+9, run.VirtualSeconds+600
+		run.Iterations++
+		run.Creates += 2
+		run.Reconciles += 9
+		run.VirtualSeconds += 600
 		digest.Add(digest, new(big.Int).Lsh(big.NewInt(int64(i*i+1)), 110)).Mod(digest, modulus)
-		for _, f := range []result.Finding{result.Leak, result.Stuck} {
-			if shows := (f == result.Leak && i > 4) || (f == result.Stuck && i%4 == 1); !shows {
-				continue
-			}
-			if run.Findings[f]++; run.Findings[f] == 1 {
-				run.Failures = append(run.Failures, result.Failure{Finding: f, Iteration: i})
+		if i > 4 {
+			addFinding(result.Leak, i)
+			for j := range 2 {
+				run.LeakedResources++
+				if len(run.Leaks) < result.MaxLeaks {
+					run.Leaks = append(run.Leaks, result.LeakedResource{ID: fmt.Sprint(i, "-", j), Iteration: i})
+				}
 			}
 		}
-		for j := 0; j < 2 && i > 4; j++ {
-			if run.LeakedResources++; len(run.Leaks) < result.MaxLeaks {
-				run.Leaks = append(run.Leaks, result.LeakedResource{ID: fmt.Sprint(i, "-", j), Iteration: i})
-			}
+		if i%4 == 1 {
+			addFinding(result.Stuck, i)
 		}
 		if i == 7 {
-			run.UntiedCreates, run.FaultsFired, run.Faults[0].Fired, run.Faults[0].Iterations = 1, 2, 2, 1
+			run.UntiedCreates = 1
+			run.FaultsFired = 2
+			run.Faults[0].Fired = 2
+			run.Faults[0].Iterations = 1
 		}
 		if i >= 11 && run.Problems == nil {
 			run.Problems = []result.Problem{{Kind: result.Diverged, Iteration: i}}
@@ -47,14 +60,16 @@ func play(index, count int) result.Run {
 	if run.Failures[0].Finding != result.Leak {
 		run.Failures[0], run.Failures[1] = run.Failures[1], run.Failures[0]
 	}
-	run.Planned, run.Digest = run.Iterations, fmt.Sprintf("%032x", digest)
+	run.Planned = run.Iterations
+	run.Digest = fmt.Sprintf("%032x", digest)
 	return run
 }
 
-func split(count int) shards {
+// shardReports returns the judged reports of the made-up run in count shards, named out0, out1 and so on.
+func shardReports(count int) shards {
 	all := shards{}
 	for i := range count {
-		r := &result.Report{Shard: &result.Shard{Index: i, Count: count}, Runs: []result.Run{play(i, count)}}
+		r := &result.Report{Shard: &result.Shard{Index: i, Count: count}, Runs: []result.Run{shardRun(i, count)}}
 		verdict.Judge(r)
 		all[fmt.Sprint("out", i)] = r
 	}
@@ -64,15 +79,15 @@ func split(count int) shards {
 var _ = Describe("Merge", func() {
 	DescribeTable("gives the report of one whole run",
 		func(count int) {
-			parts := split(count)
-			Expect(reports.Merge(parts)).To(Equal(sample.Report(play(0, 1))))
-			Expect(parts).To(Equal(split(count)), "the shards were changed")
+			parts := shardReports(count)
+			Expect(reports.Merge(parts)).To(Equal(sample.Report(shardRun(0, 1))))
+			Expect(parts).To(Equal(shardReports(count)), "the shards were changed")
 		},
 		Entry(nil, 1), Entry(nil, 3), Entry(nil, 11),
 	)
 
 	It("judges what no shard could", func() {
-		parts := split(3)
+		parts := shardReports(3)
 		for _, r := range parts {
 			r.Runs[0].Expect[result.Duplicate] = result.Some
 			verdict.Judge(r)
@@ -82,21 +97,21 @@ var _ = Describe("Merge", func() {
 	})
 
 	It("is partial if a shard is", func() {
-		parts := split(3)
+		parts := shardReports(3)
 		parts["out1"].Runs[0].Planned++
 		Expect(reports.Merge(parts)).To(And(HaveField("Partial", true), HaveField("Verdict", result.Undecided)))
 	})
 
 	It("matches runs in whatever order they came", func() {
-		parts := split(2)
+		parts := shardReports(2)
 		parts["out0"].Runs = append(parts["out0"].Runs, sample.Run("t", nil, nil))
 		parts["out1"].Runs = append([]result.Run{sample.Run("t", nil, nil)}, parts["out1"].Runs...)
-		Expect(reports.Merge(parts)).To(HaveField("Runs", HaveExactElements(Equal(sample.Report(play(0, 1)).Runs[0]), HaveField("Iterations", 2000))))
+		Expect(reports.Merge(parts)).To(HaveField("Runs", HaveExactElements(Equal(sample.Report(shardRun(0, 1)).Runs[0]), HaveField("Iterations", 2000))))
 	})
 
 	DescribeTable("refuses, by name",
 		func(change func(shards), why string) {
-			parts := split(3)
+			parts := shardReports(3)
 			change(parts)
 			Expect(reports.Merge(parts)).Error().To(MatchError(ContainSubstring(why)))
 		},
@@ -106,7 +121,7 @@ var _ = Describe("Merge", func() {
 		Entry("a repeated shard", func(s shards) { s["copy"] = s["out2"] }, "shard 2/3 is repeated: copy and out2"),
 		Entry("another split", func(s shards) { s["out2"].Shard.Count = 4 }, "out2 is one of 4 shards, but out1 is one of 3"),
 		Entry("a whole report", func(s shards) { s["out1"].Shard = nil }, "out1 is not the report of a shard"),
-		Entry("nonsense", func(s shards) { s["out1"].Shard.Index = 9 }, "out1: shard.index is 9"),
+		Entry("an impossible index", func(s shards) { s["out1"].Shard.Index = 9 }, "out1: shard.index is 9"),
 		Entry("a missing run", func(s shards) { s["out1"].Runs = nil }, "out1 lacks the run s on runtime, which out0 has"),
 		Entry("an extra run", func(s shards) { s["out1"].Runs = append(s["out1"].Runs, sample.Run("t", nil, nil)) }, "out0 lacks the run t on runtime, which out1 has"),
 		Entry("another target", func(s shards) { s["out2"].Runs[0].Target = "mine" }, "out2 ran target mine, but out0 ran target runtime"),

@@ -16,26 +16,26 @@ import (
 var _ = Describe("Read", func() {
 	var dir, path string
 	BeforeEach(func() {
-		dir = written(leaky("s"))
+		dir = writeReport(leakyReport("s"))
 		path = filepath.Join(dir, "report.json")
 	})
 
 	It("takes a file or its folder, with a byte order mark and fields that it does not know", func() {
-		put(dir, "report.json", "\uFEFF"+strings.Replace(contents(dir, "report.json"), "{", `{"later": [1],`, 1))
+		writeFile(dir, "report.json", "\uFEFF"+strings.Replace(readFile(dir, "report.json"), "{", `{"later": [1],`, 1))
 		Expect(reports.Read(path)).To(HaveField("Runs", HaveLen(1)))
 		Expect(reports.Read(dir)).To(HaveField("Runs", HaveLen(1)))
 	})
 
 	DescribeTable("takes UTF-16 with a byte order mark",
 		func(order unicode.Endianness) {
-			want := leaky("réseau 😀")
-			dir := written(want)
-			encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(contents(dir, "report.json"))
+			want := leakyReport("réseau 😀")
+			dir := writeReport(want)
+			encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(readFile(dir, "report.json"))
 			Expect(err).NotTo(HaveOccurred())
-			put(dir, "report.json", encoded)
+			writeFile(dir, "report.json", encoded)
 			Expect(reports.Read(dir)).To(Equal(want))
 
-			put(dir, "report.json", encoded[:len(encoded)-1])
+			writeFile(dir, "report.json", encoded[:len(encoded)-1])
 			Expect(reports.Read(dir)).Error().To(MatchError(MatchRegexp(`report.json:\d+: not valid JSON`)), "half a character is left")
 		},
 		Entry("little-endian", unicode.LittleEndian),
@@ -54,7 +54,7 @@ var _ = Describe("Read", func() {
 
 	DescribeTable("refuses what is no report",
 		func(data, why string) {
-			put(dir, "report.json", data)
+			writeFile(dir, "report.json", data)
 			Expect(reports.Read(path)).Error().To(MatchError(HavePrefix(path + why)))
 		},
 		Entry(nil, "", ":1: not valid JSON"),
@@ -66,9 +66,9 @@ var _ = Describe("Read", func() {
 
 	DescribeTable("gives the line and the cause",
 		func(from, to, why string) {
-			before, after, found := strings.Cut(contents(dir, "report.json"), from)
+			before, after, found := strings.Cut(readFile(dir, "report.json"), from)
 			Expect(found).To(BeTrue())
-			put(dir, "report.json", before+to+after)
+			writeFile(dir, "report.json", before+to+after)
 			Expect(reports.Read(path)).Error().To(MatchError(HavePrefix(fmt.Sprintf("%s:%d: %s", path, 1+strings.Count(before, "\n"), why))))
 		},
 		Entry(nil, `"seed": 1`, `"seed": one`, "not valid JSON: invalid character 'o'"),

@@ -1,8 +1,9 @@
 // Package reports presents results: as text for a terminal, and as a folder of
 // JSON, JUnit, HTML, Markdown and saved failures. It also reads reports back,
-// merges those of shards, and holds one against a baseline.
+// merges those of shards, and compares one with a baseline.
 //
-// Whatever names, params and messages contain, they stay text in every format.
+// Names, params and messages are escaped in every format, so whatever they contain
+// is shown as text and never acts as markup or as a terminal's control sequence.
 package reports
 
 import (
@@ -15,15 +16,17 @@ import (
 // No two runs of one target in a report share it.
 func Name(run result.Run) string { return verdict.Name(run) }
 
-// Story tells a failure: a headline, the events that matter, and how little it
-// takes. With everything set it leaves no event out. It ends with a newline.
+// Story describes a failure in text: a headline, the events that led to it, and how few
+// objects and faults are needed to show it. If everything is true it lists every event,
+// and not only the relevant ones. The text ends with a newline.
 func Story(f result.Failure, everything bool) string { return explain.Tell(f, everything) }
 
-// Compare holds r against a baseline, sets r.Baseline, and judges r again.
+// Compare compares r with a baseline, sets r.Baseline, and judges r again.
 //
 // An unexpected finding that the baseline has too is accepted, unless it has become
-// significantly more frequent. A finding expected as "some" or "any" fails if it has.
-// Sampling noise makes that so for at most 1 report in 1,000.
+// significantly more frequent. A finding expected as "some" or "any" also fails if it has
+// become significantly more frequent. Sampling noise alone causes such a failure in at
+// most 1 report in 1,000.
 func Compare(r, baseline *result.Report) {
 	r.Baseline = verdict.Compare(r, baseline)
 	verdict.Judge(r)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/soaksim/soaksim/internal/judge/verdict"
@@ -15,48 +14,57 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-// A shard is a report with a name for messages.
-type shard struct {
+// A shardReport is the report of one shard, which is one machine's share of a run's iterations.
+type shardReport struct {
 	*result.Report
+	// name says where the report came from, for messages.
 	name string
 }
 
-// lineUp returns the shards by index, if there is exactly one of each.
-func lineUp(reports map[string]*result.Report) ([]shard, error) {
-	var shards []shard
-	for _, name := range slices.Sorted(maps.Keys(reports)) {
-		s := shard{reports[name], escape.Line(name)}
+// sortShards returns the reports in the order of their shard indexes. It returns
+// an error unless they are valid and there is exactly one for each index.
+func sortShards(reportsByName map[string]*result.Report) ([]shardReport, error) {
+	var shards []shardReport
+	for _, name := range slices.Sorted(maps.Keys(reportsByName)) {
+		s := shardReport{Report: reportsByName[name], name: escape.Line(name)}
 		if s.Report == nil || s.Shard == nil {
 			return nil, fmt.Errorf("%s is not the report of a shard: run with --shard I/N", s.name)
 		}
-		if bad := validate(s.Report); bad != nil {
-			return nil, fmt.Errorf("%s: %s", s.name, escape.Line(bad.Error()))
+		if invalid := validate(s.Report); invalid != nil {
+			return nil, fmt.Errorf("%s: %s", s.name, escape.Line(invalid.Error()))
 		}
 		shards = append(shards, s)
 	}
 	if len(shards) == 0 {
 		return nil, errors.New("there are no shards to merge")
 	}
-	slices.SortStableFunc(shards, func(a, b shard) int { return cmp.Compare(a.Shard.Index, b.Shard.Index) })
-	for i, s := range shards[1:] {
-		switch previous := shards[i]; {
-		case s.Shard.Count != previous.Shard.Count:
+	slices.SortStableFunc(shards, func(a, b shardReport) int { return cmp.Compare(a.Shard.Index, b.Shard.Index) })
+	for i := 1; i < len(shards); i++ {
+		previous := shards[i-1]
+		s := shards[i]
+		if s.Shard.Count != previous.Shard.Count {
 			return nil, fmt.Errorf("%s is one of %d shards, but %s is one of %d", s.name, s.Shard.Count, previous.name, previous.Shard.Count)
-		case s.Shard.Index == previous.Shard.Index:
+		}
+		if s.Shard.Index == previous.Shard.Index {
 			return nil, fmt.Errorf("shard %d/%d is repeated: %s and %s", s.Shard.Index, s.Shard.Count, previous.name, s.name)
 		}
 	}
-	return shards, complete(shards)
+	return shards, checkNoneMissing(shards)
 }
 
-func complete(shards []shard) error {
+// checkNoneMissing returns an error that lists the shard indexes for which there is no report.
+// The shards must agree on how many there are.
+func checkNoneMissing(shards []shardReport) error {
+	const maxListLength = 200
+	present := map[int]bool{}
+	for _, s := range shards {
+		present[s.Shard.Index] = true
+	}
 	count := shards[0].Shard.Count
 	var missing []string
 	for index := range count {
-		if len(shards) > 0 && shards[0].Shard.Index == index {
-			shards = shards[1:]
-		} else {
-			missing = append(missing, strconv.Itoa(index)+"/"+strconv.Itoa(count))
+		if !present[index] {
+			missing = append(missing, fmt.Sprintf("%d/%d", index, count))
 		}
 	}
 	switch len(missing) {
@@ -65,39 +73,46 @@ func complete(shards []shard) error {
 	case 1:
 		return fmt.Errorf("shard %s is missing", missing[0])
 	}
-	return fmt.Errorf("%d shards are missing: %s", len(missing), escape.Clip(strings.Join(missing, ", "), 200))
+	return fmt.Errorf("%d shards are missing: %s", len(missing), escape.Clip(strings.Join(missing, ", "), maxListLength))
 }
 
-// counterparts returns the runs of s in the order of those of first, if both are parts of the same runs.
-func counterparts(first, s shard) ([]result.Run, error) {
-	if a, b := targets(first), targets(s); a != b && a != "" && b != "" {
-		return nil, fmt.Errorf("%s ran target %s, but %s ran target %s", s.name, b, first.name, a)
+// matchRuns returns the runs of other, in the order that first has them in. It returns an
+// error unless both shards have the same runs, with the same targets, seeds and settings.
+func matchRuns(first, other shardReport) ([]result.Run, error) {
+	firstTargets := first.targetNames()
+	otherTargets := other.targetNames()
+	bothHaveTargets := firstTargets != "" && otherTargets != ""
+	if bothHaveTargets && firstTargets != otherTargets {
+		return nil, fmt.Errorf("%s ran target %s, but %s ran target %s", other.name, otherTargets, first.name, firstTargets)
 	}
 	unmatched := map[string][]result.Run{}
-	for _, run := range s.Runs {
-		unmatched[verdict.Key(run)] = append(unmatched[verdict.Key(run)], run)
+	for _, run := range other.Runs {
+		key := verdict.Key(run)
+		unmatched[key] = append(unmatched[key], run)
 	}
-	var runs []result.Run
+	var matched []result.Run
 	for _, want := range first.Runs {
 		key := verdict.Key(want)
 		if len(unmatched[key]) == 0 {
-			return nil, fmt.Errorf("%s lacks the run %s, which %s has", s.name, key, first.name)
+			return nil, fmt.Errorf("%s lacks the run %s, which %s has", other.name, key, first.name)
 		}
 		run := unmatched[key][0]
+		unmatched[key] = unmatched[key][1:]
 		if run.Seed != want.Seed {
-			return nil, fmt.Errorf("%s ran %s with seed %d, but %s with seed %d", s.name, Name(run), run.Seed, first.name, want.Seed)
+			return nil, fmt.Errorf("%s ran %s with seed %d, but %s with seed %d", other.name, Name(run), run.Seed, first.name, want.Seed)
 		}
 		if run.Fingerprint != want.Fingerprint {
-			return nil, fmt.Errorf("%s and %s ran %s with different scenarios or settings: their fingerprints differ", first.name, s.name, Name(run))
+			return nil, fmt.Errorf("%s and %s ran %s with different scenarios or settings: their fingerprints differ", first.name, other.name, Name(run))
 		}
-		runs, unmatched[key] = append(runs, run), unmatched[key][1:]
+		matched = append(matched, run)
 	}
-	for _, run := range s.Runs {
+	for _, run := range other.Runs {
 		if key := verdict.Key(run); len(unmatched[key]) > 0 {
-			return nil, fmt.Errorf("%s lacks the run %s, which %s has", first.name, key, s.name)
+			return nil, fmt.Errorf("%s lacks the run %s, which %s has", first.name, key, other.name)
 		}
 	}
-	return runs, nil
+	return matched, nil
 }
 
-func targets(s shard) string { return strings.Join(describe.Targets(s.Report), " and ") }
+// targetNames lists the targets of the shard's runs, for comparing and for messages.
+func (s shardReport) targetNames() string { return strings.Join(describe.Targets(s.Report), " and ") }

@@ -2,7 +2,6 @@ package reports
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/soaksim/soaksim/internal/text/escape"
@@ -11,51 +10,61 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-// The bytes that the parts of summary.md may take. Together they stay well under
+// The bytes that the sections of summary.md may take. Together they stay well under
 // the 65,536 characters of a GitHub comment.
 const (
-	troubleBudget = 8_000
-	storyBudget   = 18_000
-	passedBudget  = 14_000
-	listBudget    = 2_500
-	// longestCell and longestLine are in characters.
-	longestCell = 120
-	longestLine = 300
+	notPassedTableBudget = 8_000
+	explanationsBudget   = 18_000
+	passedTableBudget    = 14_000
+	// listBudget is for each of the bulleted lists.
+	listBudget = 2_500
+	// oneExplanationBudget keeps a single run from using up explanationsBudget.
+	oneExplanationBudget = explanationsBudget / 2
 )
 
-const tableHead = "| Verdict | Run | Iterations | Finding | In | Rate | Expected |\n|---|---|--:|---|--:|---|---|\n"
+// The lengths, in characters, at which a table cell and a line are cut off.
+const (
+	maxCellLength = 120
+	maxLineLength = 300
+)
 
-// renderSummary writes Markdown in which users' text appears only as code.
+const markdownTableHeader = "| Verdict | Run | Iterations | Finding | In | Rate | Expected |\n|---|---|--:|---|--:|---|---|\n"
+
+// renderSummary returns the contents of summary.md, which is meant for a comment on
+// a pull request. Text that comes from users appears only as code, so it cannot add
+// markup, links or mentions.
 func renderSummary(r *result.Report) ([]byte, error) {
-	var troubled, stories, passed, warnings []string
+	var notPassedRows, explanations, passedRows, warnings []string
 	for _, run := range describe.WorstFirst(describe.Runs(r)) {
 		if run.Verdict == result.Passed {
-			passed = append(passed, tableRows(run))
+			passedRows = append(passedRows, markdownRows(run))
 		} else {
-			troubled, stories = append(troubled, tableRows(run)), append(stories, storyBlock(run))
+			notPassedRows = append(notPassedRows, markdownRows(run))
+			explanations = append(explanations, explanationSection(run))
 		}
-		for _, note := range run.Warnings() {
-			warnings = append(warnings, run.Name+": "+note.Text)
+		for _, warning := range run.Warnings() {
+			warnings = append(warnings, run.Name+": "+warning.Text)
 		}
 	}
-	parts := []string{
-		heading(r),
-		within(tableHead, troubled, troubleBudget),
-		within("", stories, storyBudget),
-		baselineList(r.Baseline),
-		within("### Warnings\n\n", bullets(warnings), listBudget),
-		folded(humanize.Count(len(passed), "run")+" passed", within(tableHead, passed, passedBudget)),
-		folded("Faults", within("", faultBullets(r.Runs), listBudget)),
-		folded("Not applicable", within("", skippedBullets(r.NotApplicable), listBudget)),
-		describe.Statistics + "\n",
-	}
-	return []byte(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "\n")), nil
+	summary := joinNonEmpty("\n",
+		summaryHeading(r),
+		joinWithinBudget(markdownTableHeader, notPassedRows, notPassedTableBudget),
+		joinWithinBudget("", explanations, explanationsBudget),
+		baselineSection(r.Baseline),
+		bulletList("### Warnings\n\n", warnings),
+		collapsed(humanize.Count(len(passedRows), "run")+" passed", joinWithinBudget(markdownTableHeader, passedRows, passedTableBudget)),
+		collapsed("Faults", bulletList("", faultLines(r.Runs))),
+		collapsed("Not applicable", bulletList("", describe.NotApplicableLines(r.NotApplicable))),
+		describe.RatesLegend+"\n",
+	)
+	return []byte(summary), nil
 }
 
-func heading(r *result.Report) string {
-	text := "## soaksim: " + string(describe.Overall(r))
+// summaryHeading gives the overall verdict, the targets, the totals and the caveats.
+func summaryHeading(r *result.Report) string {
+	text := "## soaksim: " + string(describe.OverallVerdict(r))
 	if targets := describe.Targets(r); len(targets) > 0 {
-		text += " on " + escape.Code(escape.Clip(strings.Join(targets, ", "), longestCell))
+		text += " on " + escape.MarkdownCode(escape.Clip(strings.Join(targets, ", "), maxCellLength))
 	}
 	text += "\n\n" + describe.Totals(r) + ".\n"
 	for _, caveat := range describe.Caveats(r) {
@@ -64,12 +73,14 @@ func heading(r *result.Report) string {
 	return text
 }
 
-// within joins as many items as fit in a budget of bytes, and counts the rest.
-func within(head string, items []string, budget int) string {
+// joinWithinBudget returns header and the items that fit in a budget of bytes, and
+// then says how many it left out. It returns "" if there are no items.
+func joinWithinBudget(header string, items []string, budget int) string {
 	if len(items) == 0 {
 		return ""
 	}
-	text, omitted := head, 0
+	text := header
+	omitted := 0
 	for _, item := range items {
 		if len(text)+len(item) > budget {
 			omitted++
@@ -83,74 +94,76 @@ func within(head string, items []string, budget int) string {
 	return text
 }
 
-func folded(title, body string) string {
+// collapsed hides body under a title that the reader can click. It returns "" for an empty body.
+func collapsed(title, body string) string {
 	if body == "" {
 		return ""
 	}
 	return "<details><summary>" + title + "</summary>\n\n" + body + "\n</details>\n"
 }
 
-func tableRows(run describe.Run) string {
-	cell := func(s string) string { return escape.Cell(escape.Clip(s, longestCell)) }
+// markdownRows returns a table row for each finding that a run reports. Only the
+// first gives the run's verdict, name and iterations.
+func markdownRows(run describe.Run) string {
+	cell := func(s string) string { return escape.MarkdownCell(escape.Clip(s, maxCellLength)) }
 	verdict := string(run.Verdict)
 	if run.Verdict != result.Passed {
 		verdict = "**" + verdict + "**"
 	}
+	const emptyRunCells = "| |"
+	runCells := verdict + " | " + cell(run.Name) + " | " + humanize.Number(run.Iterations)
 	var rows strings.Builder
-	lead := verdict + " | " + cell(run.Name) + " | " + humanize.Number(run.Iterations)
-	for _, t := range run.Tallies() {
-		expected := cell(t.Expected)
-		if t.Remark != "" {
-			expected += " **" + t.Remark + "**"
+	for _, finding := range run.FindingRows() {
+		expected := cell(finding.Expected)
+		if finding.Remark != "" {
+			expected += " **" + finding.Remark + "**"
 		}
-		fmt.Fprintf(&rows, "| %s | %s | %s | %s | %s |\n", lead, cell(t.Finding), t.Count, t.Rate, expected)
-		lead = "| |"
+		fmt.Fprintf(&rows, "| %s | %s | %s | %s | %s |\n", runCells, cell(finding.Finding), finding.Count, finding.Rate, expected)
+		runCells = emptyRunCells
 	}
 	return rows.String()
 }
 
-func storyBlock(run describe.Run) string {
-	var text strings.Builder
-	for line := range strings.Lines(explanation(run)) {
-		line = escape.Clip(strings.TrimSuffix(strings.TrimPrefix(line, "  "), "\n"), longestLine)
-		if text.Len()+len(line) > storyBudget/2 {
-			text.WriteString("...\n")
+// explanationSection returns a heading and a code block that say why a run did not pass.
+func explanationSection(run describe.Run) string {
+	var body strings.Builder
+	for line := range strings.Lines(plainExplanation(run)) {
+		line = strings.TrimSuffix(strings.TrimPrefix(line, indentation), "\n")
+		line = escape.Clip(line, maxLineLength)
+		if body.Len()+len(line) > oneExplanationBudget {
+			body.WriteString("...\n")
 			break
 		}
-		text.WriteString(line + "\n")
+		body.WriteString(line + "\n")
 	}
-	return "### " + escape.Code(escape.Clip(run.Name, longestCell)) + ": " + string(run.Verdict) + "\n\n" + escape.Block(text.String()) + "\n"
+	name := escape.MarkdownCode(escape.Clip(run.Name, maxCellLength))
+	return "### " + name + ": " + string(run.Verdict) + "\n\n" + escape.MarkdownBlock(body.String()) + "\n"
 }
 
-func bullets(lines []string) []string {
-	items := make([]string, len(lines))
+// bulletList returns header and a bullet for each line, as far as listBudget allows.
+// It returns "" if there are no lines.
+func bulletList(header string, lines []string) string {
+	bullets := make([]string, len(lines))
 	for i, line := range lines {
-		items[i] = "- " + escape.Code(escape.Clip(line, longestLine)) + "\n"
+		bullets[i] = "- " + escape.MarkdownCode(escape.Clip(line, maxLineLength)) + "\n"
 	}
-	return items
+	return joinWithinBudget(header, bullets, listBudget)
 }
 
-func baselineList(c *result.Comparison) string {
-	if c == nil {
+// baselineSection gives the outcome of the comparison with a baseline, or "" if there was none.
+func baselineSection(comparison *result.Comparison) string {
+	if comparison == nil {
 		return ""
 	}
-	outcome, details := describe.Baseline(c)
-	return "### Baseline\n\n" + outcome + "\n" + within("\n", bullets(details), listBudget)
+	outcome, details := describe.Baseline(comparison)
+	return "### Baseline\n\n" + outcome + "\n" + bulletList("\n", details)
 }
 
-func faultBullets(runs []result.Run) []string {
+// faultLines says, for each fault that a scenario declares, how often it fired.
+func faultLines(runs []result.Run) []string {
 	var lines []string
-	for _, f := range describe.Firings(runs...) {
-		lines = append(lines, f.Scenario+": "+f.Fault+" "+f.Often())
+	for _, total := range describe.FaultTotals(runs...) {
+		lines = append(lines, total.Scenario+": "+total.Fault+" "+total.HowOften())
 	}
-	return bullets(lines)
-}
-
-func skippedBullets(cases []result.NotApplicable) []string {
-	var lines []string
-	for _, n := range cases {
-		name, why := describe.Skipped(n)
-		lines = append(lines, name+": "+why)
-	}
-	return bullets(lines)
+	return lines
 }

@@ -2,7 +2,6 @@ package reports
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/soaksim/soaksim/internal/text/escape"
 	"github.com/soaksim/soaksim/internal/text/humanize"
@@ -11,15 +10,14 @@ import (
 )
 
 const (
-	// textWidth is the width that the table is fitted to.
-	textWidth = 100
-	// narrowestName is what names keep, however much the other columns need.
-	narrowestName = 8
-	// widestFinding leaves room for every built-in finding, and most invariants.
-	widestFinding = 28
+	// minNameWidth is the width that run names keep, however much the other columns need.
+	minNameWidth = 8
+	// maxFindingWidth leaves room for every built-in finding, and most invariants.
+	maxFindingWidth = 28
+	columnGap       = "  "
 )
 
-// The columns of the table.
+// The columns of the table of runs, from left to right.
 const (
 	verdictColumn = iota
 	nameColumn
@@ -28,87 +26,112 @@ const (
 	countColumn
 	rateColumn
 	expectedColumn
-	columns
+	columnCount
 )
 
-var shortVerdicts = map[result.Verdict]string{result.Passed: "pass", result.Failed: "FAIL", result.Undecided: "UNDECIDED"}
+var verdictLabels = map[result.Verdict]string{result.Passed: "pass", result.Failed: "FAIL", result.Undecided: "UNDECIDED"}
 
-type row struct {
-	cells [columns]string
-	tints [columns]tint
+// A tableRow is one line of the table of runs, indexed by column.
+type tableRow [columnCount]tableCell
+
+// A tableCell is text without padding, and the style in which to show it.
+type tableCell struct {
+	text  string
+	style ansiStyle
 }
 
-// table writes a row for each run, which takes a line for each finding that showed.
-func (p *printer) table(r *result.Report, runs []describe.Run) {
+// writeTable writes the table of runs with which a text report starts.
+func (p *printer) writeTable(r *result.Report, runs []describe.Run) {
 	if len(runs) == 0 {
 		return
 	}
-	rows := []row{{
-		cells: [columns]string{"", "RUN", "ITERS", "FINDING", "IN", "RATE", "EXPECTED"},
-		tints: [columns]tint{bold, bold, bold, bold, bold, bold, bold},
-	}}
+	rows := []tableRow{headerRow()}
 	for _, run := range runs {
-		rows = append(rows, rowsOf(run)...)
+		rows = append(rows, tableRowsOf(run)...)
 	}
-	widths := fit(rows)
-	p.paragraph(p.paint(bold, "Target: "+strings.Join(describe.Targets(r), ", ")))
+	widths := columnWidths(rows)
+	p.writeParagraph(p.styled(bold, "Target: "+strings.Join(describe.Targets(r), ", ")))
 	for _, row := range rows {
-		if width(row.cells[nameColumn]) > widths[nameColumn] || width(row.cells[verdictColumn]) > widths[verdictColumn] {
-			p.row(row, widths[:iterationsColumn])
-			row.cells[verdictColumn], row.cells[nameColumn] = "", ""
+		nameOverflows := displayWidth(row[nameColumn].text) > widths[nameColumn]
+		verdictOverflows := displayWidth(row[verdictColumn].text) > widths[verdictColumn]
+		if nameOverflows || verdictOverflows {
+			// The verdict and the name get a line of their own, rather than widen every other row.
+			p.writeRow(row, widths[:nameColumn+1])
+			row[verdictColumn] = tableCell{}
+			row[nameColumn] = tableCell{}
 		}
-		p.row(row, widths[:])
+		p.writeRow(row, widths[:])
 	}
-	p.lines(0, p.paint(faint, describe.Statistics))
+	p.writeLines(0, p.styled(faint, describe.RatesLegend))
 }
 
-func rowsOf(run describe.Run) []row {
-	var rows []row
-	for _, t := range run.Tallies() {
-		expected := t.Expected
-		if t.Remark != "" {
-			expected += " (" + t.Remark + ")"
-		}
-		r := row{cells: [columns]string{
-			findingColumn: escape.Clip(t.Finding, widestFinding), countColumn: t.Count, rateColumn: t.Rate, expectedColumn: expected,
-		}}
-		if t.Bad {
-			r.tints[findingColumn], r.tints[expectedColumn] = red, red
-		}
-		rows = append(rows, r)
+func headerRow() tableRow {
+	var row tableRow
+	for column, title := range [columnCount]string{"", "RUN", "ITERS", "FINDING", "IN", "RATE", "EXPECTED"} {
+		row[column] = tableCell{text: title, style: bold}
 	}
-	first := &rows[0]
-	first.cells[verdictColumn], first.tints[verdictColumn] = shortVerdicts[run.Verdict], verdictTints[run.Verdict]
-	first.cells[nameColumn], first.cells[iterationsColumn] = run.Name, humanize.Number(run.Iterations)
+	return row
+}
+
+// tableRowsOf returns a row for each finding that a run reports. Only the first
+// gives the run's verdict, name and iterations.
+func tableRowsOf(run describe.Run) []tableRow {
+	var rows []tableRow
+	for _, finding := range run.FindingRows() {
+		expected := finding.Expected
+		if finding.Remark != "" {
+			expected += " (" + finding.Remark + ")"
+		}
+		var style ansiStyle
+		if finding.Unmet {
+			style = red
+		}
+		rows = append(rows, tableRow{
+			findingColumn:  {text: escape.Clip(finding.Finding, maxFindingWidth), style: style},
+			countColumn:    {text: finding.Count},
+			rateColumn:     {text: finding.Rate},
+			expectedColumn: {text: expected, style: style},
+		})
+	}
+	rows[0][verdictColumn] = tableCell{text: verdictLabels[run.Verdict], style: verdictStyles[run.Verdict]}
+	rows[0][nameColumn] = tableCell{text: run.Name}
+	rows[0][iterationsColumn] = tableCell{text: humanize.Number(run.Iterations)}
 	return rows
 }
 
-// fit gives names what the other columns leave. A longer one gets a line of its
-// own, as does the rare long verdict, rather than squeeze every other row.
-func fit(rows []row) (widths [columns]int) {
-	for _, r := range rows {
-		for i, cell := range r.cells {
-			widths[i] = max(widths[i], width(cell))
+// columnWidths makes each column as wide as its widest cell, with two exceptions.
+// The verdict column fits "FAIL" but not the rare "UNDECIDED", and the name column
+// takes no more than the others leave of textWidth.
+func columnWidths(rows []tableRow) [columnCount]int {
+	var widths [columnCount]int
+	for _, row := range rows {
+		for column, cell := range row {
+			widths[column] = max(widths[column], displayWidth(cell.text))
 		}
 	}
-	widths[verdictColumn] = len(shortVerdicts[result.Failed])
-	left := textWidth - 2*(columns-1) + widths[nameColumn]
-	for _, w := range widths {
-		left -= w
+	widths[verdictColumn] = len(verdictLabels[result.Failed])
+	roomForName := textWidth - len(columnGap)*(columnCount-1)
+	for column, width := range widths {
+		if column != nameColumn {
+			roomForName -= width
+		}
 	}
-	widths[nameColumn] = min(widths[nameColumn], max(left, narrowestName))
+	widths[nameColumn] = min(widths[nameColumn], max(roomForName, minNameWidth))
 	return widths
 }
 
-func (p *printer) row(r row, widths []int) {
-	cells := make([]string, len(widths))
-	for i := range cells {
-		text, padding := p.paint(r.tints[i], r.cells[i]), strings.Repeat(" ", max(widths[i]-width(r.cells[i]), 0))
-		if cells[i] = text + padding; i == iterationsColumn || i == countColumn {
-			cells[i] = padding + text
+// writeRow writes as many of a row's cells as there are widths. Numbers are aligned to the right.
+func (p *printer) writeRow(row tableRow, widths []int) {
+	padded := make([]string, len(widths))
+	for column, width := range widths {
+		cell := row[column]
+		text := p.styled(cell.style, cell.text)
+		padding := strings.Repeat(" ", max(width-displayWidth(cell.text), 0))
+		if column == iterationsColumn || column == countColumn {
+			padded[column] = padding + text
+		} else {
+			padded[column] = text + padding
 		}
 	}
-	p.lines(0, strings.Join(cells, "  "))
+	p.writeLines(0, strings.Join(padded, columnGap))
 }
-
-func width(s string) int { return utf8.RuneCountInString(s) }

@@ -13,193 +13,187 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-// A Style says how Text writes.
+// A Style holds the options of Text.
 type Style struct {
 	// Color allows ANSI colours. Nothing is said by colour alone.
 	Color bool
-	// Dir is where Write put the files, or "" if nowhere.
+	// Dir is the folder in which Write put the report's files, or "" if it was not called.
 	Dir string
-	// Command is the program's name, for hints on how to replay a failure. With "" there are none.
+	// Command is the program's name, for hints on how to replay a failure. With "" there are no hints.
 	Command string
 }
 
-// A tint is the parameter of an ANSI graphics sequence.
-type tint string
-
-const (
-	bold   tint = "1"
-	faint  tint = "2"
-	red    tint = "1;31"
-	green  tint = "32"
-	yellow tint = "1;33"
-)
-
-var verdictTints = map[result.Verdict]tint{result.Passed: green, result.Failed: red, result.Undecided: yellow}
-
-// leaksShown is how many unexpected leaks of a run are spelled out.
-const leaksShown = 5
+// maxLeaksShown is how many of a run's unexpected leaks are listed one by one.
+const maxLeaksShown = 5
 
 // Text writes a report for a terminal or a log: a table of the runs, what went
 // wrong and why, and a last line with the totals and the verdict.
 func Text(w io.Writer, r *result.Report, s Style) error {
-	p, runs := &printer{Style: s}, describe.Runs(r)
-	p.table(r, runs)
+	p := &printer{Style: s}
+	runs := describe.Runs(r)
+	p.writeTable(r, runs)
 	for _, run := range describe.WorstFirst(runs) {
 		if run.Verdict != result.Passed {
-			p.paragraph(p.verdict(run.Verdict) + "  " + p.paint(bold, run.Name))
-			p.explain(run)
+			p.writeParagraph(p.styledVerdict(run.Verdict) + "  " + p.styled(bold, run.Name))
+			p.writeExplanation(run)
 		}
 	}
-	p.expectedLeaks(runs)
-	p.faults(r.Runs)
-	p.skipped(r.NotApplicable)
-	p.warnings(runs)
+	p.writeExpectedLeaks(runs)
+	p.writeFaults(r.Runs)
+	p.writeNotApplicable(r.NotApplicable)
+	p.writeWarnings(runs)
 	if r.Baseline != nil {
 		outcome, details := describe.Baseline(r.Baseline)
-		p.paragraph(p.paint(bold, "Baseline:") + " " + outcome)
-		p.lines(1, details...)
+		p.writeParagraph(p.styled(bold, "Baseline:") + " " + outcome)
+		p.writeLines(1, details...)
 	}
-	p.closing(r)
+	p.writeTotals(r)
 	_, err := io.WriteString(w, p.out.String())
 	return err
 }
 
-type printer struct {
-	Style
-	out strings.Builder
-}
-
-func (p *printer) paint(t tint, s string) string {
-	if !p.Color || t == "" || s == "" {
-		return s
-	}
-	return "\x1b[" + string(t) + "m" + s + "\x1b[0m"
-}
-
-func (p *printer) verdict(v result.Verdict) string {
-	return p.paint(verdictTints[v], strings.ToUpper(string(v)))
-}
-
-func (p *printer) lines(depth int, lines ...string) {
-	for _, line := range lines {
-		p.out.WriteString(strings.TrimRight(strings.Repeat("  ", depth)+line, " ") + "\n")
-	}
-}
-
-// paragraph writes lines, if there are any, after an empty one.
-func (p *printer) paragraph(lines ...string) {
-	if p.out.Len() > 0 && len(lines) > 0 {
-		p.out.WriteString("\n")
-	}
-	p.lines(0, lines...)
-}
-
-// explain says why a run did not pass.
-func (p *printer) explain(run describe.Run) {
-	p.lines(1, run.Why()...)
-	for _, note := range run.Obstacles() {
-		p.lines(1, note.Text)
-		p.lines(2, note.Stack...)
-	}
-	if run.Misses(result.Leak) && run.LeakCount() > 0 {
-		p.lines(1, "Leaked "+humanize.Count(run.LeakCount(), "resource")+":")
-		shown := run.Leaks[:min(len(run.Leaks), leaksShown)]
-		for _, leak := range shown {
-			p.lines(2, describe.Leak(leak))
-		}
-		if more := moreLeaks(run, len(shown)); more != "" {
-			p.lines(2, more)
+// plainExplanation says why a run did not pass, for the formats that are saved as files.
+// It has no colours, and names saved failures relative to the report's folder.
+func plainExplanation(run describe.Run) string {
+	var p printer
+	p.writeExplanation(run)
+	for _, failure := range run.UnmetFailures() {
+		if file := describe.SavedFile(failure); file != "" {
+			p.writeLines(1, "Saved beside this report: "+file)
 		}
 	}
-	for _, f := range run.UnmetFailures() {
-		headline, rest, _ := strings.Cut(Story(f, false), "\n")
-		p.paragraph("  " + p.paint(red, headline))
-		for line := range strings.Lines(rest) {
-			p.lines(1, strings.TrimSuffix(line, "\n"))
-		}
-		p.lines(1, fmt.Sprintf("First seen in iteration %d (seed %d).", f.Iteration, f.Seed))
-		if file := describe.SavedFile(f); file != "" && p.Dir != "" && p.Command != "" {
-			p.lines(1, "Replay: "+escape.Line(p.Command)+" replay "+escape.Path(inside(p.Dir, file)))
-		}
+	return p.out.String()
+}
+
+// writeExplanation says why a run did not pass: the reasons for its verdict, the problems
+// that stopped iterations, its unexpected leaks, and the story of each unexpected finding.
+func (p *printer) writeExplanation(run describe.Run) {
+	p.writeLines(1, run.VerdictReasons()...)
+	p.writeNotes(run.FatalProblems())
+	if run.IsUnmet(result.Leak) && run.LeakCount() > 0 {
+		p.writeUnexpectedLeaks(run)
+	}
+	for _, failure := range run.UnmetFailures() {
+		p.writeFailure(failure)
 	}
 }
 
-func moreLeaks(run describe.Run, shown int) string {
-	switch more := run.LeakCount() - shown; {
-	case more == 0:
+func (p *printer) writeNotes(notes []describe.Note) {
+	for _, note := range notes {
+		p.writeLines(1, note.Text)
+		p.writeLines(2, note.Stack...)
+	}
+}
+
+func (p *printer) writeUnexpectedLeaks(run describe.Run) {
+	p.writeLines(1, "Leaked "+humanize.Count(run.LeakCount(), "resource")+":")
+	shown := run.Leaks[:min(len(run.Leaks), maxLeaksShown)]
+	for _, leak := range shown {
+		p.writeLines(2, describe.Leak(leak))
+	}
+	if rest := remainingLeaksNote(run, len(shown)); rest != "" {
+		p.writeLines(2, rest)
+	}
+}
+
+// writeFailure writes the story of a failure and, if it was saved, the command that replays it.
+func (p *printer) writeFailure(failure result.Failure) {
+	headline, rest, _ := strings.Cut(Story(failure, false), "\n")
+	p.writeParagraph(indentation + p.styled(red, headline))
+	for line := range strings.Lines(rest) {
+		p.writeLines(1, strings.TrimSuffix(line, "\n"))
+	}
+	p.writeLines(1, fmt.Sprintf("First seen in iteration %d (seed %d).", failure.Iteration, failure.Seed))
+	file := describe.SavedFile(failure)
+	if file != "" && p.Dir != "" && p.Command != "" {
+		p.writeLines(1, "Replay: "+escape.Line(p.Command)+" replay "+escape.Path(pathIn(p.Dir, file)))
+	}
+}
+
+// remainingLeaksNote says how many leaks a run has besides those shown, and where
+// to find them. It returns "" if there are none.
+func remainingLeaksNote(run describe.Run, shown int) string {
+	remaining := run.LeakCount() - shown
+	switch {
+	case remaining == 0:
 		return ""
 	case run.LeakCount() > len(run.Leaks):
-		return fmt.Sprintf("and %s more; %s lists the first %s", humanize.Number(more), jsonFile, humanize.Number(len(run.Leaks)))
+		return fmt.Sprintf("and %s more; %s lists the first %s", humanize.Number(remaining), jsonFile, humanize.Number(len(run.Leaks)))
 	default:
-		return fmt.Sprintf("and %s more in %s", humanize.Number(more), jsonFile)
+		return fmt.Sprintf("and %s more in %s", humanize.Number(remaining), jsonFile)
 	}
 }
 
-func (p *printer) expectedLeaks(runs []describe.Run) {
-	runs = slices.DeleteFunc(slices.Clone(runs), func(run describe.Run) bool { return len(run.Leaks) == 0 || run.Misses(result.Leak) })
+// writeExpectedLeaks shows one leak of each run whose leaks broke no expectation.
+func (p *printer) writeExpectedLeaks(runs []describe.Run) {
+	runs = slices.DeleteFunc(slices.Clone(runs), func(run describe.Run) bool {
+		return len(run.Leaks) == 0 || run.IsUnmet(result.Leak)
+	})
 	if len(runs) > 0 {
-		p.paragraph(p.paint(bold, "Leaks that were expected or known"))
+		p.writeParagraph(p.styled(bold, "Leaks that were expected or known"))
 	}
 	for _, run := range runs {
-		if more := moreLeaks(run, 1); more != "" {
-			run.Name += p.paint(faint, " (this one "+more+")")
+		title := run.Name
+		if rest := remainingLeaksNote(run, 1); rest != "" {
+			title += p.styled(faint, " (this one "+rest+")")
 		}
-		p.lines(1, run.Name)
-		p.lines(2, describe.Leak(run.Leaks[0]))
+		p.writeLines(1, title)
+		p.writeLines(2, describe.Leak(run.Leaks[0]))
 	}
 }
 
-func (p *printer) faults(runs []result.Run) {
-	firings := describe.Firings(runs...)
-	if len(firings) > 0 {
-		p.paragraph(p.paint(bold, "Faults"))
+// writeFaults says, scenario by scenario, how often each declared fault fired.
+func (p *printer) writeFaults(runs []result.Run) {
+	totals := describe.FaultTotals(runs...)
+	if len(totals) > 0 {
+		p.writeParagraph(p.styled(bold, "Faults"))
 	}
-	for i, f := range firings {
-		if i == 0 || firings[i-1].Scenario != f.Scenario {
-			p.lines(1, f.Scenario)
+	for i, total := range totals {
+		if i == 0 || totals[i-1].Scenario != total.Scenario {
+			p.writeLines(1, total.Scenario)
 		}
-		if line := f.Fault + " " + f.Often(); width(line) <= textWidth-4 {
-			p.lines(2, line)
+		oneLine := total.Fault + " " + total.HowOften()
+		if displayWidth(oneLine) <= textWidth-2*len(indentation) {
+			p.writeLines(2, oneLine)
 		} else {
-			p.lines(2, f.Fault, "  "+f.Often())
+			p.writeLines(2, total.Fault)
+			p.writeLines(3, total.HowOften())
 		}
 	}
 }
 
-func (p *printer) skipped(cases []result.NotApplicable) {
+// writeNotApplicable lists the cases that were not run because they are meant for other targets.
+func (p *printer) writeNotApplicable(cases []result.NotApplicable) {
 	if len(cases) > 0 {
-		p.paragraph(p.paint(bold, "Not applicable"))
+		p.writeParagraph(p.styled(bold, "Not applicable"))
 	}
-	for _, n := range cases {
-		name, why := describe.Skipped(n)
-		p.lines(1, name+": "+why)
-	}
+	p.writeLines(1, describe.NotApplicableLines(cases)...)
 }
 
-func (p *printer) warnings(runs []describe.Run) {
+func (p *printer) writeWarnings(runs []describe.Run) {
 	for _, run := range runs {
-		notes := run.Warnings()
-		if len(notes) > 0 {
-			p.paragraph(p.paint(yellow, "Warning") + "  " + run.Name)
+		warnings := run.Warnings()
+		if len(warnings) > 0 {
+			p.writeParagraph(p.styled(yellow, "Warning") + "  " + run.Name)
 		}
-		for _, note := range notes {
-			p.lines(1, note.Text)
-			p.lines(2, note.Stack...)
-		}
+		p.writeNotes(warnings)
 	}
 }
 
-func (p *printer) closing(r *result.Report) {
+// writeTotals ends the text with the report's caveats, the path of report.html, and
+// a line with the overall verdict and the totals.
+func (p *printer) writeTotals(r *result.Report) {
 	lines := describe.Caveats(r)
 	if p.Dir != "" {
 		lines = append(lines, "Report: "+escape.Path(filepath.Join(p.Dir, htmlFile)))
 	}
-	last := p.verdict(describe.Overall(r))
+	verdict := p.styledVerdict(describe.OverallVerdict(r))
 	if r.Partial {
-		last += " (partial)"
+		verdict += " (partial)"
 	}
 	if r.Shard != nil {
-		last += fmt.Sprintf(" (shard %d/%d)", r.Shard.Index, r.Shard.Count)
+		verdict += fmt.Sprintf(" (shard %d/%d)", r.Shard.Index, r.Shard.Count)
 	}
-	p.paragraph(append(lines, last+"  "+describe.Totals(r))...)
+	lines = append(lines, verdict+"  "+describe.Totals(r))
+	p.writeParagraph(lines...)
 }

@@ -16,13 +16,13 @@ import (
 )
 
 var _ = Describe("Text", func() {
-	plain := func(r *result.Report) string { return text(r, reports.Style{}) }
+	plain := func(r *result.Report) string { return renderText(r, reports.Style{}) }
 
 	It("gives a table, then what went wrong, then the totals", func() {
-		r := mixed()
-		written(r)
+		r := mixedReport()
+		writeReport(r)
 		story := "  " + strings.ReplaceAll(reports.Story(sample.LostReply(), false), "\n", "\n  ")
-		Expect(text(r, reports.Style{Dir: "my out", Command: "soaksim"})).To(Equal(`Target: runtime
+		Expect(renderText(r, reports.Style{Dir: "my out", Command: "soaksim"})).To(Equal(`Target: runtime
       RUN               ITERS  FINDING    IN  RATE             EXPECTED
 pass  lost-reply/token  1,000  (nothing)   0  under 0.37%      none
 UNDECIDED  locks
@@ -62,15 +62,15 @@ FAILED  3 runs (1 failed, 1 undecided), 3,000 iterations, 24.3 days of virtual t
 	})
 
 	It("hints at a replay only with a command and a folder", func() {
-		r := mixed()
-		written(r)
-		Expect(text(r, reports.Style{Dir: "out"}) + text(r, reports.Style{Command: "soaksim"})).NotTo(ContainSubstring("Replay"))
+		r := mixedReport()
+		writeReport(r)
+		Expect(renderText(r, reports.Style{Dir: "out"}) + renderText(r, reports.Style{Command: "soaksim"})).NotTo(ContainSubstring("Replay"))
 	})
 
 	It("says the same in colour", func() {
-		coloured := text(mixed(), reports.Style{Color: true})
+		coloured := renderText(mixedReport(), reports.Style{Color: true})
 		Expect(coloured).To(ContainSubstring("\x1b[1;31mFAILED\x1b[0m"))
-		Expect(regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(coloured, "")).To(Equal(plain(mixed())))
+		Expect(regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(coloured, "")).To(Equal(plain(mixedReport())))
 	})
 
 	It("keeps the table of a large catalogue within 100 columns, with every name whole", func() {
@@ -129,9 +129,9 @@ PASSED  `))
 	})
 
 	It("gives the outcome of a comparison", func() {
-		leaky := func(name string, n int) result.Run { return sample.Leaky(name, n, result.None) }
-		r := sample.Report(leaky("a", 50), leaky("b", 200), leaky("c", 1))
-		reports.Compare(r, sample.Report(leaky("a", 48), leaky("b", 50), leaky("d", 0)))
+		leakyRun := func(name string, n int) result.Run { return sample.Leaky(name, n, result.None) }
+		r := sample.Report(leakyRun("a", 50), leakyRun("b", 200), leakyRun("c", 1))
+		reports.Compare(r, sample.Report(leakyRun("a", 48), leakyRun("b", 50), leakyRun("d", 0)))
 		Expect(plain(r)).To(And(MatchRegexp(`pass  a .* none \(known\)\nFAIL  b .* none \(worse\)\nFAIL  c .* none \(new\)\n`), ContainSubstring(`
 Baseline: 2 findings new or worse, 1 known and accepted; 2 rates compared.
   worse: leak in b, 200 of 1,000, 20% [17%..23%]; was 50 of 1,000, 5% [3.7%..6.6%]
@@ -149,7 +149,7 @@ Baseline: 2 findings new or worse, 1 known and accepted; 2 rates compared.
 	It("passes on a writer's error", func() {
 		reader, writer := io.Pipe()
 		Expect(reader.Close()).To(Succeed())
-		Expect(reports.Text(writer, mixed(), reports.Style{})).To(MatchError(io.ErrClosedPipe))
+		Expect(reports.Text(writer, mixedReport(), reports.Style{})).To(MatchError(io.ErrClosedPipe))
 	})
 })
 

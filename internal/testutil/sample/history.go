@@ -11,10 +11,12 @@ import (
 // Main is the object that LostReply is about.
 var Main = history.Ref{Kind: "Network", Name: "main"}
 
-// Start is when sample histories begin: not on a whole second, as stamps are.
+// Start is when sample histories begin. It is deliberately not a whole second, because
+// the times in an object's annotations are, and tests must see the difference.
 var Start = time.Date(2000, 1, 1, 0, 0, 0, 300e6, time.UTC)
 
-// Call returns a call that controller#1 made for Main, at a time in milliseconds.
+// Call returns the event of a call that controller#1 made for Main, at a time in milliseconds.
+// name is the resource or object that it addressed, and sets lists the annotations that it wrote.
 func Call(ms int, op history.Op, name, outcome string, sets ...string) history.Event {
 	call := &history.Call{Op: op, For: Main, Kind: "VPC", Name: name, Outcome: outcome, Sets: sets}
 	if !op.IsCloud() {
@@ -23,21 +25,25 @@ func Call(ms int, op history.Op, name, outcome string, sets ...string) history.E
 	return history.Event{At: time.Duration(ms) * time.Millisecond, By: "controller#1", Call: call}
 }
 
-// Change returns a change that controller#1 made to a resource, and that reads see after lag.
-func Change(ms int, id string, change history.ResourceChange, lag time.Duration) history.Event {
+// resourceChange returns the event of a change that controller#1 made to a resource, at
+// a time in milliseconds. Reads show the change after lag.
+func resourceChange(ms int, id string, change history.ResourceChange, lag time.Duration) history.Event {
 	at := time.Duration(ms) * time.Millisecond
 	return history.Event{At: at, By: "controller#1", Resource: &history.Resource{Kind: "VPC", ID: id, Change: change, GetAt: at + lag, ListAt: at + lag}}
 }
 
-// LostReply returns a leak: the reply to a create is lost, and a second create follows.
-// The history has the routine events of a real one, and those of another object.
+// LostReply returns the failure of a leak: the reply to a create is lost, and a second create
+// follows. Like a real history, this one also has routine events and those of another object.
 func LostReply() result.Failure {
-	const ms, ok = time.Millisecond, history.OK
+	const (
+		ms = time.Millisecond
+		ok = history.OK
+	)
 	other := history.Ref{Kind: "Network", Name: "other"}
-	lost := Call(210, history.CloudCreate, "vpc-0a1f", ok)
-	lost.Call.Struck = []string{"lose-reply"}
-	foreign := Call(500, history.CloudCreate, "vpc-beef", ok)
-	foreign.Call.For = other
+	lostCreate := Call(210, history.CloudCreate, "vpc-0a1f", ok)
+	lostCreate.Call.Struck = []string{"lose-reply"}
+	otherCreate := Call(500, history.CloudCreate, "vpc-beef", ok)
+	otherCreate.Call.For = other
 	recorded := history.Object{Ref: Main, IDs: []string{"vpc-77c2"}, Succeeded: Start.Add(1700 * ms)}
 	ready := recorded
 	ready.Ready = true
@@ -50,11 +56,11 @@ func LostReply() result.Failure {
 		{At: 20 * ms, By: "controller#1", Reconcile: &history.Reconcile{Object: Main}},
 		{At: 20 * ms, By: "controller#1", Handle: &history.Handle{ID: 1, Change: history.Opened}},
 		{At: 210 * ms, Fault: &history.Fault{Kind: "lose-reply", Call: &history.Place{Op: history.CloudCreate, Nth: 1}}},
-		lost, Change(210, "vpc-0a1f", history.Created, 0),
+		lostCreate, resourceChange(210, "vpc-0a1f", history.Created, 0),
 		Call(220, history.KubeUpdate, "main", ok, history.CreateFailed),
 		Call(230, history.KubeStatus, "main", ok),
-		foreign, Change(500, "vpc-beef", history.Created, 0),
-		Call(1930, history.CloudCreate, "vpc-77c2", ok), Change(1930, "vpc-77c2", history.Created, 8*time.Second),
+		otherCreate, resourceChange(500, "vpc-beef", history.Created, 0),
+		Call(1930, history.CloudCreate, "vpc-77c2", ok), resourceChange(1930, "vpc-77c2", history.Created, 8*time.Second),
 		Call(1940, history.KubeUpdate, "main", ok, history.ExternalName, history.CreateSucceeded),
 		{At: 1940 * ms, By: "controller#1", Object: &recorded},
 		Call(3000, history.CloudGet, "vpc-77c2", "NotFound"),
@@ -78,22 +84,26 @@ func LostReply() result.Failure {
 	}
 }
 
-// Churn returns LostReply with the lives of many more resources of Main on both sides of the leak.
-func Churn(lives int) result.Failure {
+// Churn returns LostReply with a long history, in which Main gets the given number of resources,
+// one a second. All are deleted again, except for the one in the middle, which leaks.
+func Churn(resources int) result.Failure {
 	f := LostReply()
 	var events []history.Event
-	for i := range lives {
-		id, at := "vpc-"+strconv.Itoa(i), 1000*i
+	for i := range resources {
+		id := "vpc-" + strconv.Itoa(i)
+		at := 1000 * i
 		create := Call(at, history.CloudCreate, id, history.OK)
-		if i == lives/2 {
-			id, create.Call.Name, create.Call.Struck = f.Violation.ID, f.Violation.ID, []string{"lose-reply"}
+		if i == resources/2 {
+			id = f.Violation.ID
+			create.Call.Name = id
+			create.Call.Struck = []string{"lose-reply"}
 		}
-		events = append(events, create, Change(at, id, history.Created, 0), Call(at+100, history.CloudGet, id, history.OK))
+		events = append(events, create, resourceChange(at, id, history.Created, 0), Call(at+100, history.CloudGet, id, history.OK))
 		if id != f.Violation.ID {
-			events = append(events, Call(at+500, history.CloudDelete, id, history.OK), Change(at+500, id, history.Deleted, 0))
+			events = append(events, Call(at+500, history.CloudDelete, id, history.OK), resourceChange(at+500, id, history.Deleted, 0))
 		}
 	}
-	f.Violation.At = time.Duration(lives) * time.Second
+	f.Violation.At = time.Duration(resources) * time.Second
 	events = append(events, history.Event{At: f.Violation.At, Phase: history.Teardown})
 	f.History.Events = events
 	return f

@@ -1,4 +1,5 @@
-// Package sample builds the results that the tests of reports share.
+// Package sample builds made-up runs, failures and reports for the tests of the
+// packages that judge, explain and present results.
 package sample
 
 import (
@@ -15,13 +16,13 @@ import (
 // Markup is a name that would run a script if it were ever taken for HTML.
 const Markup = `</script><img src=x onerror=alert(1)>`
 
-// Counts gives the iterations that showed each finding.
+// Counts gives, for each finding, the number of iterations that showed it.
 type Counts = map[result.Finding]int
 
-// Expect gives the expectations that are not "none".
+// Expect gives what a run expects of each finding. One that is left out is expected as "none".
 type Expect = map[result.Finding]result.Expectation
 
-// Run returns a run of 1,000 iterations that is yet to be judged.
+// Run returns a run of 1,000 iterations that has no verdict yet. counts and expect may be nil.
 func Run(scenario string, counts Counts, expect Expect) result.Run {
 	run := result.Run{
 		Scenario: scenario, Target: "runtime", Params: map[string]string{}, Seed: 1, Iterations: 1000, Planned: 1000,
@@ -29,7 +30,8 @@ func Run(scenario string, counts Counts, expect Expect) result.Run {
 		Digest: fmt.Sprintf("%032x", 1), Fingerprint: "f1",
 	}
 	for _, f := range result.Findings() {
-		run.Findings[f], run.Expect[f] = 0, result.None
+		run.Findings[f] = 0
+		run.Expect[f] = result.None
 	}
 	maps.Copy(run.Findings, counts)
 	maps.Copy(run.Expect, expect)
@@ -45,32 +47,39 @@ func Leaky(scenario string, n int, expect result.Expectation) result.Run {
 			Call: "cloud.create by controller#1 at 00:00.21", Iteration: i, Seed: int64(100 + i),
 		})
 	}
-	run.LeakedResources, run.Failures = n, []result.Failure{LostReply()}
+	run.LeakedResources = n
+	run.Failures = []result.Failure{LostReply()}
 	return run
 }
 
-// At returns run as one point of a matrix, given its params' names and values in turn.
+// At returns a copy of run as one point of a matrix. params lists the name and then the
+// value of each swept param, as in At(run, "lag", "5s").
 func At(run result.Run, params ...string) result.Run {
-	run.Params, run.Swept = maps.Clone(run.Params), nil
+	run.Params = maps.Clone(run.Params)
+	run.Swept = nil
 	for pair := range slices.Chunk(params, 2) {
-		run.Params[pair[0]], run.Swept = pair[1], append(run.Swept, pair[0])
+		name, value := pair[0], pair[1]
+		run.Params[name] = value
+		run.Swept = append(run.Swept, name)
 	}
 	return run
 }
 
-// Report returns the judged report of some runs.
+// Report returns a report of the given runs, with their verdicts and its own filled in.
 func Report(runs ...result.Run) *result.Report {
 	r := &result.Report{Runs: runs}
 	verdict.Judge(r)
 	return r
 }
 
-// Named returns a failed report with s in every place that takes a user's text.
+// Named returns a failed report with s in every field that can hold a user's text.
+// Tests use it to check that each format escapes all of them.
 func Named(s string) *result.Report {
-	own, ref := result.Invariant(s), history.Ref{Kind: s, Namespace: s, Name: s}
+	invariant := result.Invariant(s)
+	ref := history.Ref{Kind: s, Namespace: s, Name: s}
 	f := result.Failure{
-		Finding: own, Scenario: "name: x\n", GracePeriod: time.Minute,
-		Violation: result.Violation{Finding: own, At: time.Second, Object: ref, Kind: s, ID: s, Call: s, Message: s},
+		Finding: invariant, Scenario: "name: x\n", GracePeriod: time.Minute,
+		Violation: result.Violation{Finding: invariant, At: time.Second, Object: ref, Kind: s, ID: s, Call: s, Message: s},
 		History: history.History{Logs: []history.Log{{By: s, Text: s}}, Events: []history.Event{
 			{Phase: history.Phase(s)},
 			{By: s, Process: history.Started},
@@ -83,15 +92,22 @@ func Named(s string) *result.Report {
 		}},
 	}
 	panicked := f
-	panicked.Finding, panicked.Violation.Finding, panicked.Flaky = result.Panic, result.Panic, true
+	panicked.Finding = result.Panic
+	panicked.Violation.Finding = result.Panic
+	panicked.Flaky = true
 
-	run := Run(s, Counts{result.Leak: 1, result.Panic: 1, own: 1}, nil)
-	run.Case, run.Description, run.Target, run.Failures = s, s, s, []result.Failure{panicked, f}
-	run.Leaks, run.LeakedResources = []result.LeakedResource{{Kind: s, ID: s, Object: s, Call: s}}, 1
+	run := Run(s, Counts{result.Leak: 1, result.Panic: 1, invariant: 1}, nil)
+	run.Case = s
+	run.Description = s
+	run.Target = s
+	run.Failures = []result.Failure{panicked, f}
+	run.Leaks = []result.LeakedResource{{Kind: s, ID: s, Object: s, Call: s}}
+	run.LeakedResources = 1
 	run.Faults = []result.FaultCount{{Fault: s}}
 	run.Problems = []result.Problem{{Kind: result.ProblemKind(s), Message: s, Stack: s}, {Kind: result.Diverged, Message: s, Stack: s}}
 	idle := Run("idle", nil, nil)
-	idle.Creates, idle.Complaint = 0, s
+	idle.Creates = 0
+	idle.Complaint = s
 
 	r := &result.Report{Runs: []result.Run{At(run, s, s), At(run, s, "2"), At(idle, s, s, "b", s), At(idle, s, "2", "b", "2")}}
 	r.NotApplicable = []result.NotApplicable{{Scenario: s, Case: s, Target: s, Targets: []string{s}}}

@@ -58,10 +58,10 @@ var _ = Describe("Path", func() {
 
 var _ = Describe("Markdown", func() {
 	It("fences code with more backticks than it holds", func() {
-		Expect(escape.Code("a")).To(Equal("`a`"))
-		Expect(escape.Code("`a``")).To(Equal("``` `a`` ```"))
-		Expect(escape.Block("````\nb\n")).To(Equal("`````text\n````\nb\n`````\n"))
+		Expect(escape.MarkdownCode("a")).To(Equal("`a`"))
+		Expect(escape.MarkdownCode("`a``")).To(Equal("``` `a`` ```"))
+		Expect(escape.MarkdownBlock("````\nb\n")).To(Equal("`````text\n````\nb\n`````\n"))
 	})
 
-	It("keeps a cell in its column and its row", func() { Expect(escape.Cell("a\\|b\nc")).To(Equal("`a\\¦b\\nc`")) })
+	It("keeps a cell in its column and its row", func() { Expect(escape.MarkdownCell("a\\|b\nc")).To(Equal("`a\\¦b\\nc`")) })
 })

@@ -10,19 +10,20 @@ import (
 	"github.com/soaksim/soaksim/internal/judge/stats"
 )
 
-// Confidence is that of every interval that a report shows.
+// Confidence is the confidence level of every interval that a report shows.
 const Confidence = 0.95
 
-// Number writes n with its thousands apart.
+// Number writes n with commas between its thousands, as in "1,234,567".
 func Number(n int) string {
 	text := strconv.Itoa(n)
+	// Go from the right in steps of three digits, and put no comma after a minus sign.
 	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
 		text = text[:i] + "," + text[i:]
 	}
 	return text
 }
 
-// Count writes a number of things, given the noun for one of them.
+// Count writes a number of things, as in "1 run" or "2 runs", given the singular noun.
 func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
@@ -30,21 +31,24 @@ func Count(n int, noun string) string {
 	return Number(n) + " " + noun
 }
 
-// Percent writes a fraction of 1. It never rounds to 0% or 100%, which would
-// claim "never" or "always".
-func Percent(rate float64) string { return percent(rate, math.Round) }
+// Percent writes a fraction of 1 as a percentage. It never rounds to 0% or 100%, which
+// would claim "never" or "always".
+func Percent(rate float64) string { return formatPercent(rate, math.Round) }
 
-// percent keeps two digits of a rate, and near 1 as many as tell it from 1.
-func percent(rate float64, round func(float64) float64) string {
+// formatPercent writes a fraction of 1 as a percentage with two significant digits, or
+// near 100% with as many as it takes to differ from 100%. The last digit is rounded with round.
+func formatPercent(rate float64, round func(float64) float64) string {
 	if rate <= 0 {
 		return "0%"
 	}
 	if rate >= 1 {
 		return "100%"
 	}
-	decimals := 1 - int(math.Floor(math.Log10(100*rate)))
+	// Two significant digits need one decimal more than the first digit does.
+	decimals := 1 - magnitude(100*rate)
 	if rate > 0.9 {
-		decimals = max(1, -int(math.Floor(math.Log10(100*(1-rate)))))
+		// Go as far as the first significant digit of what is missing from 100%.
+		decimals = max(1, -magnitude(100*(1-rate)))
 	}
 	scale := math.Pow10(decimals)
 	text := strconv.FormatFloat(round(100*rate*scale)/scale, 'f', decimals, 64)
@@ -54,25 +58,30 @@ func percent(rate float64, round func(float64) float64) string {
 	return text + "%"
 }
 
-// Interval writes the confidence interval of a rate seen count times in n, rounded outwards.
+// magnitude returns the power of ten of the first significant digit of x: 1 for 37, and -2 for 0.05.
+func magnitude(x float64) int { return int(math.Floor(math.Log10(x))) }
+
+// Interval writes the confidence interval of the rate of something seen count times in
+// n trials, as in "0.62%..8.6%". Both ends are rounded outwards.
 func Interval(count, n int) string {
 	low, high := stats.Interval(count, n, Confidence)
-	return percent(low, math.Floor) + ".." + percent(high, math.Ceil)
+	return formatPercent(low, math.Floor) + ".." + formatPercent(high, math.Ceil)
 }
 
-// Rate writes a rate seen count times in n, with its confidence interval.
+// Rate writes the rate of something seen count times in n trials, with its confidence
+// interval: "3% [0.62%..8.6%]", or "under 3.7%" if it was never seen.
 func Rate(count, n int) string {
 	if n <= 0 {
 		return "rate unknown"
 	}
 	if count == 0 {
 		_, high := stats.Interval(0, n, Confidence)
-		return "under " + percent(high, math.Ceil)
+		return "under " + formatPercent(high, math.Ceil)
 	}
 	return Percent(float64(count)/float64(n)) + " [" + Interval(count, n) + "]"
 }
 
-// Share writes the count too: "3 of 100, 3% [0.62%..8.6%]" or "none in 100, under 3.7%".
+// Share is Rate with the counts in front: "3 of 100, 3% [0.62%..8.6%]" or "none in 100, under 3.7%".
 func Share(count, n int) string {
 	if count == 0 {
 		return "none in " + Number(n) + ", " + Rate(0, n)
@@ -80,13 +89,21 @@ func Share(count, n int) string {
 	return Number(count) + " of " + Number(n) + ", " + Rate(count, n)
 }
 
-// Span writes a number of seconds in the largest unit that it fills twice. Virtual
-// time adds up to more than a time.Duration holds.
+// timeUnits are the units of Span, from the largest down.
+var timeUnits = []struct {
+	name    string
+	seconds float64
+}{
+	{name: "years", seconds: 365.25 * 86400},
+	{name: "days", seconds: 86400},
+	{name: "hours", seconds: 3600},
+	{name: "minutes", seconds: 60},
+}
+
+// Span writes a length of time in the largest unit of which it has at least two, as in
+// "8.1 days". It takes seconds because virtual time adds up to more than a time.Duration holds.
 func Span(seconds float64) string {
-	for _, unit := range []struct {
-		seconds float64
-		name    string
-	}{{365.25 * 86400, "years"}, {86400, "days"}, {3600, "hours"}, {60, "minutes"}} {
+	for _, unit := range timeUnits {
 		if seconds >= 2*unit.seconds {
 			return fmt.Sprintf("%.1f %s", seconds/unit.seconds, unit.name)
 		}

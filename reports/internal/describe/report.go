@@ -1,5 +1,5 @@
-// Package describe puts results into the words that every format of report
-// shares. All that it returns is free of control characters, and none of it is markup.
+// Package describe puts results into the words that every format of report shares.
+// The text that it returns is plain, not markup, and has its control characters escaped.
 package describe
 
 import (
@@ -14,62 +14,66 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-// Statistics explains how rates are written.
-const Statistics = `Rates are of iterations, with a 95% confidence interval; "under" gives the upper end of one.`
+// RatesLegend is the sentence under a table that explains how its rates are written.
+const RatesLegend = `Rates are of iterations, with a 95% confidence interval; "under" gives the upper end of one.`
 
-// Verdict returns v, or Undecided for anything that is not a verdict.
-func Verdict(v result.Verdict) result.Verdict {
+// knownVerdict returns v if it is Passed or Failed, and Undecided for any other value.
+func knownVerdict(v result.Verdict) result.Verdict {
 	if v == result.Passed || v == result.Failed {
 		return v
 	}
 	return result.Undecided
 }
 
-// Overall returns the verdict of a report. One with no runs decides nothing.
-func Overall(r *result.Report) result.Verdict {
+// OverallVerdict returns the verdict of a whole report. A report with no runs is undecided.
+func OverallVerdict(r *result.Report) result.Verdict {
 	if len(r.Runs) == 0 {
 		return result.Undecided
 	}
-	return Verdict(r.Verdict)
+	return knownVerdict(r.Verdict)
 }
 
-// Targets names the targets of a report.
+// Targets returns the names of a report's targets, sorted and without repeats.
 func Targets(r *result.Report) []string {
 	var targets []string
 	for _, run := range r.Runs {
 		targets = append(targets, escape.Line(run.Target))
 	}
-	for _, n := range r.NotApplicable {
-		targets = append(targets, escape.Line(n.Target))
+	for _, skipped := range r.NotApplicable {
+		targets = append(targets, escape.Line(skipped.Target))
 	}
 	slices.Sort(targets)
 	return slices.Compact(targets)
 }
 
-// Totals says how much was run, and how the runs ended. It holds no text of a user's.
+// Totals says how many runs and iterations there were, how many runs did not pass, and
+// how long they took. No part of it comes from a user, so it is safe in Markdown as it is.
 func Totals(r *result.Report) string {
 	var iterations int
-	var virtual, wall float64
-	ended := map[result.Verdict]int{}
+	var virtualSeconds, wallSeconds float64
+	runsByVerdict := map[result.Verdict]int{}
 	for _, run := range r.Runs {
-		iterations, virtual, wall = iterations+run.Iterations, virtual+run.VirtualSeconds, wall+run.WallSeconds
-		ended[Verdict(run.Verdict)]++
+		iterations += run.Iterations
+		virtualSeconds += run.VirtualSeconds
+		wallSeconds += run.WallSeconds
+		runsByVerdict[knownVerdict(run.Verdict)]++
 	}
-	var counts []string
+	var notPassed []string
 	for _, v := range []result.Verdict{result.Failed, result.Undecided} {
-		if ended[v] > 0 {
-			counts = append(counts, humanize.Number(ended[v])+" "+string(v))
+		if runsByVerdict[v] > 0 {
+			notPassed = append(notPassed, humanize.Number(runsByVerdict[v])+" "+string(v))
 		}
 	}
 	runs := humanize.Count(len(r.Runs), "run")
-	if len(counts) > 0 {
-		runs += " (" + strings.Join(counts, ", ") + ")"
+	if len(notPassed) > 0 {
+		runs += " (" + strings.Join(notPassed, ", ") + ")"
 	}
 	return fmt.Sprintf("%s, %s, %s of virtual time in %s",
-		runs, humanize.Count(iterations, "iteration"), humanize.Span(virtual), humanize.Span(wall))
+		runs, humanize.Count(iterations, "iteration"), humanize.Span(virtualSeconds), humanize.Span(wallSeconds))
 }
 
-// Caveats says in what ways a report is less than a whole run. They hold no text of a user's.
+// Caveats returns a sentence for each way in which a report covers less than a whole
+// run: it is empty, partial or a shard. No part of them comes from a user.
 func Caveats(r *result.Report) []string {
 	var caveats []string
 	if len(r.Runs) == 0 {
@@ -78,7 +82,8 @@ func Caveats(r *result.Report) []string {
 	if r.Partial {
 		var finished, planned int
 		for _, run := range r.Runs {
-			finished, planned = finished+run.Iterations, planned+run.Planned
+			finished += run.Iterations
+			planned += run.Planned
 		}
 		caveats = append(caveats, fmt.Sprintf("This report is partial: %s of %s finished.",
 			humanize.Number(finished), humanize.Count(planned, "planned iteration")))
@@ -89,20 +94,32 @@ func Caveats(r *result.Report) []string {
 	return caveats
 }
 
-// Skipped names a case that did not apply, and says why.
-func Skipped(n result.NotApplicable) (name, why string) {
-	name = verdict.Name(result.Run{Scenario: n.Scenario, Case: n.Case})
-	return name, escape.Line("meant for " + cmp.Or(strings.Join(n.Targets, " and "), "other targets") + ", not " + n.Target)
+// NotApplicable returns the name of a case that was not run, and which targets it is meant for.
+func NotApplicable(skipped result.NotApplicable) (name, reason string) {
+	name = verdict.Name(result.Run{Scenario: skipped.Scenario, Case: skipped.Case})
+	meantFor := cmp.Or(strings.Join(skipped.Targets, " and "), "other targets")
+	return name, escape.Line("meant for " + meantFor + ", not " + skipped.Target)
 }
 
-// Baseline gives the outcome of a comparison: a sentence, and a line for each thing to know.
+// NotApplicableLines returns a line of the form "name: reason" for each case that did not apply.
+func NotApplicableLines(cases []result.NotApplicable) []string {
+	var lines []string
+	for _, skipped := range cases {
+		name, reason := NotApplicable(skipped)
+		lines = append(lines, name+": "+reason)
+	}
+	return lines
+}
+
+// Baseline describes the comparison with a baseline. The outcome is one sentence. The details
+// have a line for each finding that is new, worse or known, and for each run on one side only.
 func Baseline(c *result.Comparison) (outcome string, details []string) {
 	for _, change := range c.Worse {
 		label := "worse"
 		if change.BaselineCount == 0 {
 			label = "new"
 		}
-		details = append(details, label+": "+rateChange(change))
+		details = append(details, label+": "+describeRateChange(change))
 	}
 	for _, name := range c.MissingRuns {
 		details = append(details, "only in the baseline: "+escape.Line(name))
@@ -111,52 +128,18 @@ func Baseline(c *result.Comparison) (outcome string, details []string) {
 		details = append(details, "not in the baseline: "+escape.Line(name))
 	}
 	for _, change := range c.Known {
-		details = append(details, "known: "+rateChange(change))
+		details = append(details, "known: "+describeRateChange(change))
 	}
-	return fmt.Sprintf("%s new or worse, %s known and accepted; %s compared.",
-		humanize.Count(len(c.Worse), "finding"), humanize.Number(len(c.Known)), humanize.Count(c.Tests, "rate")), details
+	outcome = fmt.Sprintf("%s new or worse, %s known and accepted; %s compared.",
+		humanize.Count(len(c.Worse), "finding"), humanize.Number(len(c.Known)), humanize.Count(c.Tests, "rate"))
+	return outcome, details
 }
 
-func rateChange(c result.RateChange) string {
-	was := "the baseline has no such run"
+// describeRateChange gives a finding's rate in a run, and its rate in the baseline.
+func describeRateChange(c result.RateChange) string {
+	before := "the baseline has no such run"
 	if c.BaselineIterations > 0 {
-		was = "was " + humanize.Share(c.BaselineCount, c.BaselineIterations)
+		before = "was " + humanize.Share(c.BaselineCount, c.BaselineIterations)
 	}
-	return escape.Line(fmt.Sprintf("%s in %s, %s; %s", c.Finding, c.Run, humanize.Share(c.Count, c.Iterations), was))
-}
-
-// A Firing says how often a fault of a scenario fired, over all the runs that declare it.
-type Firing struct {
-	Scenario, Fault string
-	// Fired counts firings, In the iterations with any, and Of all iterations.
-	Fired, In, Of int
-}
-
-// Often words the counts.
-func (f Firing) Often() string {
-	if f.Fired == 0 {
-		return "never fired in " + humanize.Count(f.Of, "iteration")
-	}
-	return fmt.Sprintf("fired %s, in %s of %s", humanize.Count(f.Fired, "time"), humanize.Number(f.In), humanize.Count(f.Of, "iteration"))
-}
-
-// Firings adds up the faults of runs, by scenario.
-func Firings(runs ...result.Run) []Firing {
-	type key struct {
-		Firing
-		place int
-	}
-	var all []Firing
-	index := map[key]int{}
-	for _, run := range runs {
-		for place, f := range run.Faults {
-			k := key{Firing{Scenario: escape.Line(run.Scenario), Fault: escape.Line(f.Fault)}, place}
-			if _, seen := index[k]; !seen {
-				index[k], all = len(all), append(all, k.Firing)
-			}
-			sum := &all[index[k]]
-			sum.Fired, sum.In, sum.Of = sum.Fired+f.Fired, sum.In+f.Iterations, sum.Of+run.Iterations
-		}
-	}
-	return all
+	return escape.Line(fmt.Sprintf("%s in %s, %s; %s", c.Finding, c.Run, humanize.Share(c.Count, c.Iterations), before))
 }

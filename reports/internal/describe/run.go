@@ -12,24 +12,26 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-// A Run is a run of a report, with its name and its verdict as reports give them.
+// A Run is a result.Run that is ready to be shown: it has a name, and its Verdict is
+// always Passed, Failed or Undecided.
 type Run struct {
 	result.Run
 	// Name includes the target if the report has several.
-	Name     string
+	Name string
+	// baseline is the whole report's comparison with a baseline, or nil.
 	baseline *result.Comparison
 }
 
 // Runs returns the runs of a report.
 func Runs(r *result.Report) []Run {
-	name := verdict.Name
+	nameOf := verdict.Name
 	if len(Targets(r)) > 1 {
-		name = verdict.FullName
+		nameOf = verdict.FullName
 	}
 	runs := make([]Run, len(r.Runs))
 	for i, run := range r.Runs {
-		run.Verdict = Verdict(run.Verdict)
-		runs[i] = Run{run, name(run), r.Baseline}
+		run.Verdict = knownVerdict(run.Verdict)
+		runs[i] = Run{Run: run, Name: nameOf(run), baseline: r.Baseline}
 	}
 	return runs
 }
@@ -42,56 +44,70 @@ func WorstFirst(runs []Run) []Run {
 	})
 }
 
-// A Tally is how often a run showed a finding, beside what it expected.
-type Tally struct {
-	Finding, Count, Rate, Expected string
-	// Remark is "unmet", "new", "worse", "known" or empty. Bad is set for the first three.
+// A FindingRow is one row of the table of runs: how often a run showed a finding,
+// beside what was expected. Its values are already written out as text.
+type FindingRow struct {
+	Finding string
+	// Count is the number of iterations that showed the finding, and Rate their share of all iterations.
+	Count, Rate string
+	Expected    string
+	// Remark is "unmet" or empty. After a comparison with a baseline it may also be "new", "worse" or "known".
 	Remark string
-	Bad    bool
+	// Unmet is set if the finding fails the run, as it does with the remarks "unmet", "new" and "worse".
+	Unmet bool
 }
 
-// Tallies covers the findings that showed or should have. For a clean run there
-// is one, which gives the bound on the rate of anything going wrong.
-func (r Run) Tallies() []Tally {
-	var tallies []Tally
-	for _, f := range verdict.Findings(r.Run) {
-		count, want := r.Findings[f], verdict.Expected(r.Run, f)
-		if r.Iterations == 0 || (count == 0 && (want == result.None || want == result.Any)) {
+// FindingRows returns a row for each finding that showed or was expected to. There is
+// always at least one row: a clean run gets one that bounds the rate of anything going
+// wrong, and a run without iterations gets one that says so.
+func (r Run) FindingRows() []FindingRow {
+	if r.Iterations == 0 {
+		return []FindingRow{{Finding: "(not run)"}}
+	}
+	var rows []FindingRow
+	for _, finding := range verdict.Findings(r.Run) {
+		count := r.Findings[finding]
+		expected := verdict.Expected(r.Run, finding)
+		mayBeAbsent := expected == result.None || expected == result.Any
+		if count == 0 && mayBeAbsent {
 			continue
 		}
-		tallies = append(tallies, Tally{
-			Finding: escape.Line(string(f)), Count: humanize.Number(count), Rate: humanize.Rate(count, r.Iterations),
-			Expected: escape.Line(string(want)), Remark: r.remark(f), Bad: r.Misses(f),
+		rows = append(rows, FindingRow{
+			Finding:  escape.Line(string(finding)),
+			Count:    humanize.Number(count),
+			Rate:     humanize.Rate(count, r.Iterations),
+			Expected: escape.Line(string(expected)),
+			Remark:   r.remarkOn(finding),
+			Unmet:    r.IsUnmet(finding),
 		})
 	}
-	switch {
-	case r.Iterations == 0:
-		return []Tally{{Finding: "(not run)"}}
-	case len(tallies) == 0:
-		return []Tally{{Finding: "(nothing)", Count: "0", Rate: humanize.Rate(0, r.Iterations), Expected: string(result.None)}}
+	if len(rows) == 0 {
+		return []FindingRow{{Finding: "(nothing)", Count: "0", Rate: humanize.Rate(0, r.Iterations), Expected: string(result.None)}}
 	}
-	return tallies
+	return rows
 }
 
-func (r Run) remark(f result.Finding) string {
-	switch change, standing := verdict.Standing(r.baseline, r.Run, f); {
-	case standing == verdict.Known:
+// remarkOn says in a word how a finding compares with the baseline or, failing that, with its expectation.
+func (r Run) remarkOn(finding result.Finding) string {
+	change, status := verdict.Standing(r.baseline, r.Run, finding)
+	switch {
+	case status == verdict.Known:
 		return "known"
-	case standing == verdict.Worse && change.BaselineCount == 0:
+	case status == verdict.Worse && change.BaselineCount == 0:
 		return "new"
-	case standing == verdict.Worse:
+	case status == verdict.Worse:
 		return "worse"
-	case r.Misses(f):
+	case r.IsUnmet(finding):
 		return "unmet"
 	}
 	return ""
 }
 
-// Misses reports whether the run's expectation of a finding is unmet.
-func (r Run) Misses(f result.Finding) bool { return slices.Contains(r.Unmet, f) }
+// IsUnmet reports whether the run's expectation of a finding is unmet.
+func (r Run) IsUnmet(f result.Finding) bool { return slices.Contains(r.Unmet, f) }
 
-// Why gives the reasons for a verdict other than passed.
-func (r Run) Why() []string {
+// VerdictReasons gives the reasons for a verdict other than passed.
+func (r Run) VerdictReasons() []string {
 	reasons := make([]string, len(r.Reasons))
 	for i, reason := range r.Reasons {
 		reasons[i] = escape.Line(reason)
@@ -101,43 +117,50 @@ func (r Run) Why() []string {
 
 // UnmetFailures returns the failures of the findings whose expectation is unmet.
 func (r Run) UnmetFailures() []result.Failure {
-	return slices.DeleteFunc(slices.Clone(r.Failures), func(f result.Failure) bool { return !r.Misses(f.Finding) })
+	return slices.DeleteFunc(slices.Clone(r.Failures), func(f result.Failure) bool { return !r.IsUnmet(f.Finding) })
 }
 
-// LeakCount is how many resources leaked, listed or not.
+// LeakCount returns how many resources leaked, including those beyond the end of the Leaks list.
 func (r Run) LeakCount() int { return max(r.LeakedResources, len(r.Leaks)) }
 
-// maxStack bounds the stack of a problem, in lines.
-const maxStack = 60
+// maxStackLines bounds the stack trace of a problem.
+const maxStackLines = 60
 
-// A Note is something to say about a run, with the stack that goes with it, if any.
+// A Note is a problem or a warning about a run, with the lines of its stack trace, if it has one.
 type Note struct {
 	Text  string
 	Stack []string
 }
 
-// Obstacles returns the problems that kept iterations from being judged.
-func (r Run) Obstacles() []Note {
+// problemNote returns a note with the given text and the problem's stack trace.
+func problemNote(text string, problem result.Problem) Note {
+	return Note{Text: escape.Line(text), Stack: escape.Lines(problem.Stack, maxStackLines)}
+}
+
+// FatalProblems returns the problems that kept iterations from being judged.
+func (r Run) FatalProblems() []Note {
 	var notes []Note
-	for _, p := range r.Problems {
-		if verdict.Fatal(p) {
-			text := fmt.Sprintf("%s in iteration %d (seed %d)", p.Kind, p.Iteration, p.Seed)
-			if !slices.Contains(r.Reasons, verdict.Doubt(p)) {
-				text += ": " + p.Message
+	for _, problem := range r.Problems {
+		if verdict.Fatal(problem) {
+			text := fmt.Sprintf("%s in iteration %d (seed %d)", problem.Kind, problem.Iteration, problem.Seed)
+			// The message is left out if the verdict's reasons already give it.
+			if !slices.Contains(r.Reasons, verdict.Doubt(problem)) {
+				text += ": " + problem.Message
 			}
-			notes = append(notes, Note{escape.Line(text), escape.Lines(p.Stack, maxStack)})
+			notes = append(notes, problemNote(text, problem))
 		}
 	}
 	return notes
 }
 
-// Warnings returns what leaves the verdict standing, but limits what it is worth.
+// Warnings returns what does not change the verdict but limits what it is worth: problems
+// that are not fatal, creates that went unchecked, and failures that did not repeat.
 func (r Run) Warnings() []Note {
 	var notes []Note
-	for _, p := range r.Problems {
-		if !verdict.Fatal(p) {
-			text := fmt.Sprintf("%s in iteration %d (seed %d): %s", p.Kind, p.Iteration, p.Seed, p.Message)
-			notes = append(notes, Note{escape.Line(text), escape.Lines(p.Stack, maxStack)})
+	for _, problem := range r.Problems {
+		if !verdict.Fatal(problem) {
+			text := fmt.Sprintf("%s in iteration %d (seed %d): %s", problem.Kind, problem.Iteration, problem.Seed, problem.Message)
+			notes = append(notes, problemNote(text, problem))
 		}
 	}
 	if r.UntiedCreates > 0 {
@@ -154,13 +177,14 @@ func (r Run) Warnings() []Note {
 }
 
 // Leak describes a leaked resource and the call that made it.
-func Leak(l result.LeakedResource) string {
+func Leak(leak result.LeakedResource) string {
 	return escape.Line(fmt.Sprintf("%s for %s: %s, iteration %d",
-		l.ID, cmp.Or(l.Object, "an unknown object"), cmp.Or(l.Call, "an unknown call"), l.Iteration))
+		leak.ID, cmp.Or(leak.Object, "an unknown object"), cmp.Or(leak.Call, "an unknown call"), leak.Iteration))
 }
 
-var savedFile = regexp.MustCompile(`^failures/[a-z0-9][a-z0-9-]*\.yaml$`)
+var savedFilePattern = regexp.MustCompile(`^failures/[a-z0-9][a-z0-9-]*\.yaml$`)
 
-// SavedFile returns where a failure was saved, relative to the report, or "". A
-// report that was read could name any file, so only the names that we give count.
-func SavedFile(f result.Failure) string { return savedFile.FindString(f.File) }
+// SavedFile returns the file in which a failure was saved, relative to the report's
+// folder, or "" if there is none. A report that was read from disk could name any file,
+// so a name counts only if it has the form that soaksim gives.
+func SavedFile(f result.Failure) string { return savedFilePattern.FindString(f.File) }

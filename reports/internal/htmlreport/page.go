@@ -17,30 +17,34 @@ import (
 
 var (
 	//go:embed page.html
-	markup string
+	pageTemplate string
 	//go:embed page.css
 	styleSheet string
 )
 
-// Render returns the page of a report.
+// Render returns the contents of report.html.
 func Render(r *result.Report) ([]byte, error) {
-	// A browser hashes the style sheet after it has turned CRLF, as a checkout may have it, into LF.
+	// The page's Content-Security-Policy allows only the style sheet with this hash. A browser
+	// turns CRLF, which a git checkout may have, into LF before it computes the hash.
 	css := strings.ReplaceAll(styleSheet, "\r\n", "\n")
 	hash := sha256.Sum256([]byte(css))
 	page, err := template.New("page").Funcs(template.FuncMap{
-		"css":        func() template.CSS { return template.CSS(css) },
-		"cssHash":    func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
-		"statistics": func() string { return describe.Statistics },
-		"line":       escape.Line,
-		"prose":      func(s string) string { return escape.Line(strings.Join(strings.Fields(s), " ")) },
-		"join":       strings.Join,
-		"number":     humanize.Number,
-		"count":      humanize.Count,
-	}).Parse(markup)
+		"css":         func() template.CSS { return template.CSS(css) },
+		"cssHash":     func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
+		"ratesLegend": func() string { return describe.RatesLegend },
+		"escapeLine":  escape.Line,
+		"escapeProse": escapeProse,
+		"join":        strings.Join,
+		"number":      humanize.Number,
+		"count":       humanize.Count,
+	}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer
-	err = page.Execute(&out, newView(r))
+	err = page.Execute(&out, newPageView(r))
 	return out.Bytes(), err
 }
+
+// escapeProse joins the lines of a paragraph into one, and spells out any control characters that remain.
+func escapeProse(s string) string { return escape.Line(strings.Join(strings.Fields(s), " ")) }

@@ -15,104 +15,133 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-// How many of a run's leaks the table lists.
+// How many of one run's leaks the page lists, depending on whether they broke an expectation.
 const (
-	unexpectedLeaks = 50
-	expectedLeaks   = 3
+	maxUnexpectedLeaks = 50
+	maxExpectedLeaks   = 3
 )
 
-// A view is what the template shows.
-type view struct {
+// A pageView is the data of the template in page.html.
+type pageView struct {
 	Verdict          result.Verdict
 	Targets, Caveats []string
 	Totals           string
 	// Runs has the failed and the undecided ones first.
-	Runs            []run
-	Charts          []sweep.Chart
-	Leaks           []leak
-	LeakCount       int
+	Runs []runView
+	// Charts show how the rates of findings vary with the params of a matrix.
+	Charts []sweep.Chart
+	// Leaks are the ones that the page lists, out of LeakCount in all.
+	Leaks     []leakView
+	LeakCount int
+	// Baseline is the outcome of the comparison with a baseline, or "" if there was none.
 	Baseline        string
 	BaselineDetails []string
-	Skipped         []string
+	// NotApplicable has a line for each case that is meant for other targets.
+	NotApplicable []string
 }
 
-type run struct {
+// A runView is one run, as the table of runs and the run's own section show it.
+type runView struct {
 	describe.Run
-	Anchor   string
-	Settings []string
-	Firings  []describe.Firing
-	Stories  []failure
+	// Anchor is the HTML id of the run's section.
+	Anchor string
+	// ParamTexts has "name=value" for each param, sorted by name.
+	ParamTexts  []string
+	FaultTotals []describe.FaultTotal
+	// FailureViews has the failures that broke an expectation first.
+	FailureViews []failureView
 }
 
-type failure struct {
-	Headline, Story, Origin, File string
-	// Unmet is set if the finding broke an expectation, and Open if the page starts with it unfolded.
-	Unmet, Open bool
-	Timeline    *svg.Picture
-	Omitted     int
+// A failureView is the collapsible section about one failure.
+type failureView struct {
+	Headline, Story string
+	// FirstSeen is a sentence that gives the failure's iteration and seed.
+	FirstSeen string
+	// File is the saved scenario that replays the failure, or "".
+	File string
+	// Unmet is set if the finding broke an expectation.
+	Unmet bool
+	// Open is set if the section starts out expanded.
+	Open bool
+	// Timeline is nil if the failure has no events.
+	Timeline *svg.Picture
+	// UnmarkedEvents counts the relevant events that the timeline has no room for.
+	UnmarkedEvents int
 }
 
-type leak struct {
+// A leakView is one row of the table of leaked resources.
+type leakView struct {
 	result.LeakedResource
-	Run, Anchor string
-	Unexpected  bool
+	// Run is the name of the run that leaked the resource.
+	Run        string
+	Unexpected bool
 }
 
-func newView(r *result.Report) view {
-	v := view{
-		Verdict: describe.Overall(r), Targets: describe.Targets(r), Caveats: describe.Caveats(r),
-		Totals: describe.Totals(r), Charts: sweep.Charts(r.Runs),
+func newPageView(r *result.Report) pageView {
+	page := pageView{
+		Verdict:       describe.OverallVerdict(r),
+		Targets:       describe.Targets(r),
+		Caveats:       describe.Caveats(r),
+		Totals:        describe.Totals(r),
+		Charts:        sweep.Charts(r.Runs),
+		NotApplicable: describe.NotApplicableLines(r.NotApplicable),
 	}
-	for i, each := range describe.WorstFirst(describe.Runs(r)) {
-		v.Runs = append(v.Runs, newRun(each, fmt.Sprint("run-", i+1)))
-		v.LeakCount += each.LeakCount()
+	runs := describe.WorstFirst(describe.Runs(r))
+	for i, run := range runs {
+		page.Runs = append(page.Runs, newRunView(run, fmt.Sprint("run-", i+1)))
+		page.LeakCount += run.LeakCount()
 	}
-	v.Leaks = slices.Concat(leaks(v.Runs, true, unexpectedLeaks), leaks(v.Runs, false, expectedLeaks))
+	page.Leaks = newLeakViews(runs)
 	if r.Baseline != nil {
-		v.Baseline, v.BaselineDetails = describe.Baseline(r.Baseline)
+		page.Baseline, page.BaselineDetails = describe.Baseline(r.Baseline)
 	}
-	for _, n := range r.NotApplicable {
-		name, why := describe.Skipped(n)
-		v.Skipped = append(v.Skipped, name+": "+why)
-	}
-	return v
+	return page
 }
 
-func newRun(r describe.Run, anchor string) run {
-	shown := run{Run: r, Anchor: anchor, Firings: describe.Firings(r.Run)}
-	for _, name := range slices.Sorted(maps.Keys(r.Params)) {
-		shown.Settings = append(shown.Settings, escape.Line(name+"="+r.Params[name]))
+func newRunView(run describe.Run, anchor string) runView {
+	view := runView{Run: run, Anchor: anchor, FaultTotals: describe.FaultTotals(run.Run)}
+	for _, name := range slices.Sorted(maps.Keys(run.Params)) {
+		view.ParamTexts = append(view.ParamTexts, escape.Line(name+"="+run.Params[name]))
 	}
-	expected := slices.DeleteFunc(slices.Clone(r.Failures), func(f result.Failure) bool { return r.Misses(f.Finding) })
-	for i, f := range slices.Concat(r.UnmetFailures(), expected) {
-		told := newFailure(f)
-		told.Unmet = r.Misses(f.Finding)
-		told.Open = i == 0
-		shown.Stories = append(shown.Stories, told)
+	expectedFailures := slices.DeleteFunc(slices.Clone(run.Failures), func(f result.Failure) bool { return run.IsUnmet(f.Finding) })
+	for i, failure := range slices.Concat(run.UnmetFailures(), expectedFailures) {
+		section := newFailureView(failure)
+		section.Unmet = run.IsUnmet(failure.Finding)
+		section.Open = i == 0
+		view.FailureViews = append(view.FailureViews, section)
 	}
-	return shown
+	return view
 }
 
-func newFailure(f result.Failure) failure {
-	told := failure{
-		Headline: explain.Headline(f), Story: explain.Tell(f, false), File: describe.SavedFile(f),
-		Origin: fmt.Sprintf("First seen in iteration %s (seed %d).", humanize.Number(f.Iteration), f.Seed),
+func newFailureView(failure result.Failure) failureView {
+	view := failureView{
+		Headline:  explain.Headline(failure),
+		Story:     explain.Tell(failure, false),
+		FirstSeen: fmt.Sprintf("First seen in iteration %s (seed %d).", humanize.Number(failure.Iteration), failure.Seed),
+		File:      describe.SavedFile(failure),
 	}
-	if len(f.History.Events) > 0 {
-		picture, omitted := timeline.Draw(f)
-		told.Timeline, told.Omitted = &picture, omitted
+	if len(failure.History.Events) > 0 {
+		picture, unmarked := timeline.Draw(failure)
+		view.Timeline = &picture
+		view.UnmarkedEvents = unmarked
 	}
-	return told
+	return view
 }
 
-func leaks(runs []run, unexpected bool, limit int) []leak {
-	var all []leak
-	for _, r := range runs {
-		if r.Misses(result.Leak) == unexpected {
-			for _, l := range r.Leaks[:min(len(r.Leaks), limit)] {
-				all = append(all, leak{l, r.Name, r.Anchor, unexpected})
+// newLeakViews returns the first few leaks of each run, with the unexpected ones before all others.
+func newLeakViews(runs []describe.Run) []leakView {
+	var unexpected, expected []leakView
+	for _, run := range runs {
+		isUnexpected := run.IsUnmet(result.Leak)
+		for i, leak := range run.Leaks {
+			view := leakView{LeakedResource: leak, Run: run.Name, Unexpected: isUnexpected}
+			switch {
+			case isUnexpected && i < maxUnexpectedLeaks:
+				unexpected = append(unexpected, view)
+			case !isUnexpected && i < maxExpectedLeaks:
+				expected = append(expected, view)
 			}
 		}
 	}
-	return all
+	return slices.Concat(unexpected, expected)
 }

@@ -10,115 +10,156 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-// extend starts and ends the bars that an event bears on.
-func (s *scene) extend(e history.Event) {
-	switch {
-	case e.Phase == history.End:
-		s.phases.end(e.At)
-	case e.Phase != "":
-		s.phases.begin(e.At, "phase", string(e.Phase))
-	case e.Process != "":
-		s.process(e)
-	case e.Object != nil:
-		s.object(e.At, e.Object)
-	case e.Resource != nil:
-		s.resource(e.At, e.Resource)
-	case e.Fault != nil && e.Fault.Op != "" && e.Fault.For > 0:
-		s.faults.bars = append(s.faults.bars, bar{e.At, e.At + e.Fault.For, "outage", []string{"outage"}})
-	}
-}
+// The CSS classes of bars.
+const (
+	phaseBar   = "phase"
+	outageBar  = "outage"
+	runningBar = "running"
+	storedBar  = "stored"
+	readyBar   = "ready"
+	graceBar   = "grace"
+	existsBar  = "exists"
+	// violationBar is for the resource that the violation is about.
+	violationBar = "culprit"
+	// dashedBar is for a process that is paused, and for a resource that reads do not show yet.
+	dashedBar = "hidden"
+)
 
-// process gives a process the first track that is free, so that restarts line up.
-func (s *scene) process(e history.Event) {
-	t := find(s.processes, e.By)
-	if t == nil {
-		t = find(s.processes, "")
-	}
-	if t == nil {
-		t = &track{}
-		s.processes = append(s.processes, t)
-	}
-	switch t.key = e.By; e.Process {
-	case history.Started, history.Resumed:
-		t.begin(e.At, "running", e.By, e.By[max(strings.LastIndex(e.By, "#"), 0):])
-	case history.Paused:
-		t.begin(e.At, "hidden", e.By+" paused", "paused")
-	case history.Crashed, history.Exited:
-		t.end(e.At)
-		t.key = ""
-	}
-}
-
-func (s *scene) object(at time.Duration, o *history.Object) {
-	t := find(s.objects, o.Ref.String())
-	if t == nil {
-		return
-	}
-	if o.Gone {
-		t.end(at)
-		return
-	}
-	class, label := "stored", "no ID"
-	if len(o.IDs) > 0 {
-		label = "records " + strings.Join(o.IDs, ", ")
-	}
-	switch {
-	case o.Deleting:
-		label += ", deleting"
-	case o.Ready:
-		class, label = "ready", label+", ready"
-	}
-	if len(s.objects) > 1 {
-		label = o.Ref.Name + ": " + label
-	}
-	if n := len(t.bars); n == 0 || t.bars[n-1].labels[0] != label || t.bars[n-1].to != forever {
-		t.begin(at, class, label, cmp.Or(strings.Join(o.IDs, ", "), "no ID"))
-	}
-	if t == s.objects[0] {
-		s.stamp(at, o.Succeeded)
-	}
-}
-
-// stamp opens a grace window when a new succeeded stamp is stored. The window's end
-// counts from the stamp's value, which is in whole seconds and so up to one earlier.
-func (s *scene) stamp(at time.Duration, succeeded time.Time) {
-	if s.GracePeriod <= 0 || succeeded.Equal(s.succeeded) {
-		return
-	}
-	s.succeeded = succeeded
-	s.grace.end(at)
-	if until := succeeded.Add(s.GracePeriod).Sub(s.History.Start); until > at {
-		s.grace.begin(at, "grace", "grace period, "+explain.Length(s.GracePeriod), "grace")
-		s.grace.end(until)
-	}
-}
-
-func (s *scene) resource(at time.Duration, r *history.Resource) {
-	truth, visible := find(s.truth, r.ID), find(s.visible, r.ID)
-	if truth == nil {
-		return
-	}
-	class, label := "exists", r.ID
-	if r.ID == s.Violation.ID {
-		class, label = "culprit", r.ID+culprits[s.Finding]
-	}
-	seen := max(r.GetAt, at)
-	switch r.Change {
-	case history.Created:
-		truth.begin(at, class, label, r.ID)
-		if seen > at {
-			visible.begin(at, "hidden", "unseen for "+explain.Length(seen-at), "unseen")
-		}
-		visible.begin(seen, "exists", r.ID)
-	case history.Deleted:
-		truth.end(at)
-		visible.end(seen)
-	}
-}
-
-var culprits = map[result.Finding]string{
+// violationSuffixes end the label of the resource that the violation is about.
+var violationSuffixes = map[result.Finding]string{
 	result.Leak:        ": leaked",
 	result.Duplicate:   ": duplicate",
 	result.Halted:      ": not recorded",
 	result.WrongDelete: ": wrongly deleted",
+}
+
+// updateBars starts and ends the bars of the states that an event changes.
+func (s *scene) updateBars(e history.Event) {
+	switch {
+	case e.Phase == history.End:
+		s.phases.endBar(e.At)
+	case e.Phase != "":
+		s.phases.startBar(e.At, phaseBar, string(e.Phase))
+	case e.Process != "":
+		s.updateProcessBars(e)
+	case e.Object != nil:
+		s.updateObjectBars(e.At, e.Object)
+	case e.Resource != nil:
+		s.updateResourceBars(e.At, e.Resource)
+	case e.Fault != nil && isOutage(e.Fault):
+		// Outages may overlap, so a new one does not end the one before.
+		outage := bar{from: e.At, to: e.At + e.Fault.For, class: outageBar, labels: []string{"outage"}}
+		s.faults.bars = append(s.faults.bars, outage)
+	}
+}
+
+// isOutage reports whether a fault affects an operation for a stretch of time.
+func isOutage(fault *history.Fault) bool { return fault.Op != "" && fault.For > 0 }
+
+// updateProcessBars shows when a controller process runs and when it is paused.
+func (s *scene) updateProcessBars(e history.Event) {
+	t := s.processTrack(e.By)
+	switch e.Process {
+	case history.Started, history.Resumed:
+		// The short label is the number alone: "#2" of "controller#2".
+		number := e.By[max(strings.LastIndex(e.By, "#"), 0):]
+		t.startBar(e.At, runningBar, e.By, number)
+	case history.Paused:
+		t.startBar(e.At, dashedBar, e.By+" paused", "paused")
+	case history.Crashed, history.Exited:
+		t.endBar(e.At)
+		t.key = "" // This frees the track for the next process.
+	}
+}
+
+// processTrack returns the track of a process. A new process takes the first track
+// that an ended one has freed, so that a restart continues on the same line.
+func (s *scene) processTrack(process string) *track {
+	t := cmp.Or(findTrack(s.processes, process), findTrack(s.processes, ""))
+	if t == nil {
+		t = &track{}
+		s.processes = append(s.processes, t)
+	}
+	t.key = process
+	return t
+}
+
+// updateObjectBars shows which resource IDs an object records, and whether it is
+// ready or being deleted. It ignores an object that has no track.
+func (s *scene) updateObjectBars(at time.Duration, object *history.Object) {
+	t := findTrack(s.objects, object.Ref.String())
+	if t == nil {
+		return
+	}
+	if object.Gone {
+		t.endBar(at)
+		return
+	}
+	ids := strings.Join(object.IDs, ", ")
+	class := storedBar
+	label := "no ID"
+	if len(object.IDs) > 0 {
+		label = "records " + ids
+	}
+	switch {
+	case object.Deleting:
+		label += ", deleting"
+	case object.Ready:
+		class = readyBar
+		label += ", ready"
+	}
+	if len(s.objects) > 1 {
+		label = object.Ref.Name + ": " + label
+	}
+	if !t.hasOpenBar(label) {
+		t.startBar(at, class, label, cmp.Or(ids, "no ID"))
+	}
+	// There is one track for grace periods, and it belongs to the first object.
+	if t == s.objects[0] {
+		s.updateGracePeriod(at, object.Succeeded)
+	}
+}
+
+// updateGracePeriod starts a grace period if succeeded, the time in an object's create-succeeded
+// annotation, has changed. The bar starts when the annotation is stored. Its end counts from the
+// annotation's value, which is in whole seconds and so may be up to a second earlier.
+func (s *scene) updateGracePeriod(at time.Duration, succeeded time.Time) {
+	if s.GracePeriod <= 0 || succeeded.Equal(s.lastSucceeded) {
+		return
+	}
+	s.lastSucceeded = succeeded
+	s.gracePeriods.endBar(at)
+	until := succeeded.Add(s.GracePeriod).Sub(s.History.Start)
+	if until > at {
+		s.gracePeriods.startBar(at, graceBar, "grace period, "+explain.Length(s.GracePeriod), "grace")
+		s.gracePeriods.endBar(until)
+	}
+}
+
+// updateResourceBars shows when a cloud resource exists, and when reads show it.
+// It ignores a resource that has no tracks.
+func (s *scene) updateResourceBars(at time.Duration, resource *history.Resource) {
+	trueTrack := findTrack(s.trueResources, resource.ID)
+	visibleTrack := findTrack(s.visibleResources, resource.ID)
+	if trueTrack == nil {
+		return
+	}
+	class := existsBar
+	label := resource.ID
+	if resource.ID == s.Violation.ID {
+		class = violationBar
+		label += violationSuffixes[s.Finding]
+	}
+	visibleAt := max(resource.GetAt, at)
+	switch resource.Change {
+	case history.Created:
+		trueTrack.startBar(at, class, label, resource.ID)
+		if visibleAt > at {
+			visibleTrack.startBar(at, dashedBar, "unseen for "+explain.Length(visibleAt-at), "unseen")
+		}
+		visibleTrack.startBar(visibleAt, existsBar, resource.ID)
+	case history.Deleted:
+		trueTrack.endBar(at)
+		visibleTrack.endBar(visibleAt)
+	}
 }

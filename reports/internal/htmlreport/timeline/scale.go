@@ -10,91 +10,102 @@ import (
 	"github.com/soaksim/soaksim/reports/internal/htmlreport/svg"
 )
 
-// A scale spaces moments by the logarithm of the time between them: what matters
-// is often two seconds out of forty minutes.
-type scale struct {
+// A timeScale maps virtual time to x coordinates. The distance between two neighbouring
+// moments grows with the logarithm of the time between them, because what matters is
+// often two seconds out of forty minutes.
+type timeScale struct {
+	// times are the moments at which something is drawn, in order, and xs are their coordinates.
 	times []time.Duration
 	xs    []float64
 }
 
 const (
-	// leastGap keeps moments apart that follow each other within milliseconds.
-	leastGap = 0.45
-	// briefGap is the time from which a gap starts to widen.
+	// minGapWidth keeps moments apart that follow each other within milliseconds.
+	// Its unit is the width that a gap gains by being ten times as long.
+	minGapWidth = 0.45
+	// briefGap is the length of time from which a gap starts to widen.
 	briefGap = 100 * time.Millisecond
-	// idleGap is the time from which a gap widens no more, and is marked as cut.
+	// idleGap is the length of time from which a gap widens no more, and is marked as cut.
 	idleGap = 20 * time.Second
 )
 
-func newScale(moments []time.Duration) scale {
-	s := scale{times: slices.Compact(slices.Sorted(slices.Values(moments)))}
+// newTimeScale spreads moments, of which there must be at least one, from plotLeft to plotRight.
+func newTimeScale(moments []time.Duration) timeScale {
+	s := timeScale{times: slices.Compact(slices.Sorted(slices.Values(moments)))}
 	s.xs = make([]float64, len(s.times))
 	for i := 1; i < len(s.times); i++ {
-		s.xs[i] = s.xs[i-1] + leastGap + math.Log10(1+min(s.gap(i), float64(idleGap))/float64(briefGap))
+		gap := min(s.gapBefore(i), float64(idleGap))
+		s.xs[i] = s.xs[i-1] + minGapWidth + math.Log10(1+gap/float64(briefGap))
 	}
-	total := max(s.xs[len(s.xs)-1], 1)
+	totalWidth := max(s.xs[len(s.xs)-1], 1)
 	for i := range s.xs {
-		s.xs[i] = plotLeft + s.xs[i]/total*(plotRight-plotLeft)
+		s.xs[i] = plotLeft + s.xs[i]/totalWidth*(plotRight-plotLeft)
 	}
 	return s
 }
 
-// gap is the time before the i'th moment, in nanoseconds.
-func (s scale) gap(i int) float64 { return float64(s.times[i]) - float64(s.times[i-1]) }
+// gapBefore returns the nanoseconds between the i'th moment and the one before it.
+// They are a float because the difference of two extreme durations can overflow.
+func (s timeScale) gapBefore(i int) float64 { return float64(s.times[i]) - float64(s.times[i-1]) }
 
-// x places a time. One beyond either end is put at that end.
-func (s scale) x(at time.Duration) float64 {
-	switch i, found := slices.BinarySearch(s.times, at); {
-	case i == len(s.times):
+// x returns the coordinate of a time. A time between two moments is interpolated,
+// and one beyond either end of the scale is put at that end.
+func (s timeScale) x(at time.Duration) float64 {
+	i, found := slices.BinarySearch(s.times, at)
+	if i == len(s.times) {
 		return s.xs[i-1]
-	case found || i == 0:
-		return s.xs[i]
-	default:
-		return s.xs[i-1] + (s.xs[i]-s.xs[i-1])*(float64(at)-float64(s.times[i-1]))/max(s.gap(i), 1)
 	}
+	if found || i == 0 {
+		return s.xs[i]
+	}
+	gapWidth := s.xs[i] - s.xs[i-1]
+	sincePrevious := float64(at) - float64(s.times[i-1])
+	return s.xs[i-1] + gapWidth*sincePrevious/max(s.gapBefore(i), 1)
 }
 
-// axis marks every moment and each idle stretch, and labels as many as there is
-// room for, the chief moments first.
-func (s scale) axis(y float64, chief []time.Duration) []svg.Shape {
+// axis returns the shapes of a time axis at height y. Every moment gets a tick, and as many
+// as there is room for get a longer tick and a label, starting with keyMoments.
+func (s timeScale) axis(y float64, keyMoments []time.Duration) []svg.Shape {
+	const (
+		shortTick    = 3
+		longTick     = 8
+		labelOffset  = 21
+		labelSpacing = 5
+	)
 	shapes := []svg.Shape{svg.Line("axis", plotLeft, y, plotRight, y)}
 	for i, x := range s.xs {
-		shapes = append(shapes, svg.Line("axis", x, y, x, y+3))
-		if i == 0 || s.gap(i) < float64(idleGap) {
-			continue
-		}
-		middle, length := (s.xs[i-1]+x)/2, roughly(s.times[i]-s.times[i-1])
-		shapes = append(shapes, svg.Break.At("axis", middle, y).WithTip(length+" pass"))
-		if svg.TextWidth(length) <= x-s.xs[i-1]+svg.CharWidth {
-			shapes = append(shapes, svg.Text("quiet middle", middle, y-8, length))
+		shapes = append(shapes, svg.Line("axis", x, y, x, y+shortTick))
+		if i > 0 && s.gapBefore(i) >= float64(idleGap) {
+			shapes = append(shapes, s.axisBreak(i, y)...)
 		}
 	}
-	var labelled shelf
-	for _, at := range slices.Concat(chief, s.times) {
-		x, stamp := s.x(at), explain.Stamp(at)
-		if half := svg.TextWidth(stamp)/2 + 5; labelled.take(x-half, x+half) {
-			shapes = append(shapes, svg.Line("axis", x, y, x, y+8), svg.Text("middle", x, y+21, stamp))
+	var labelled usedSpans
+	for _, at := range slices.Concat(keyMoments, s.times) {
+		x := s.x(at)
+		text := explain.Stamp(at)
+		if labelled.tryReserve(spanAround(x, svg.TextWidth(text)/2+labelSpacing)) {
+			shapes = append(shapes, svg.Line("axis", x, y, x, y+longTick), svg.Text("middle", x, y+labelOffset, text))
 		}
 	}
 	return shapes
 }
 
-// roughly writes a long time without the zeros at its end: "30m", not "30m0s".
-func roughly(d time.Duration) string {
-	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.Round(time.Second).String())
-}
-
-// A shelf is a line on which labels must not overlap.
-type shelf [][2]float64
-
-func (s shelf) free(from, to float64) bool {
-	return !slices.ContainsFunc(s, func(used [2]float64) bool { return from < used[1] && used[0] < to })
-}
-
-func (s *shelf) take(from, to float64) bool {
-	if !s.free(from, to) {
-		return false
+// axisBreak returns the symbol that says that the gap before the i'th moment was cut
+// short and, above it if there is room, how long that gap really is.
+func (s timeScale) axisBreak(i int, y float64) []svg.Shape {
+	const labelRise = 8
+	left := s.xs[i-1]
+	right := s.xs[i]
+	middle := (left + right) / 2
+	length := shortDuration(s.times[i] - s.times[i-1])
+	shapes := []svg.Shape{svg.Break.At("axis", middle, y).WithTip(length + " pass")}
+	if svg.TextWidth(length) <= right-left+svg.CharWidth {
+		shapes = append(shapes, svg.Text("quiet middle", middle, y-labelRise, length))
 	}
-	*s = append(*s, [2]float64{from, to})
-	return true
+	return shapes
+}
+
+// shortDuration writes d to the nearest second, without the zeros at its end: "30m", not "30m0s".
+func shortDuration(d time.Duration) string {
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.Round(time.Second).String())
 }

@@ -2,8 +2,6 @@ package timeline
 
 import (
 	"cmp"
-	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,148 +11,143 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
+// The most that a timeline shows of each thing, which is about what a reader can take in.
 const (
-	// maxMarks, maxResources and maxObjects are about what a reader can take in.
 	maxMarks     = 70
 	maxResources = 6
 	maxObjects   = 3
-
-	// forever ends a bar that nothing ended.
-	forever = time.Duration(math.MaxInt64)
+	maxProcesses = 3
 )
 
-// A track is one line of a lane: what lasted, and what happened at a moment.
-type track struct {
-	// key names the object or resource that the track follows.
-	key   string
-	bars  []bar
-	marks []mark
-}
-
-type bar struct {
-	from, to time.Duration
-	class    string
-	// labels are ever shorter, for ever narrower bars.
-	labels []string
-}
-
-type mark struct {
-	at                time.Duration
-	symbol            svg.Symbol
-	class, label, tip string
-}
-
-// begin starts a bar, and ends the one before.
-func (t *track) begin(at time.Duration, class string, labels ...string) {
-	t.end(at)
-	t.bars = append(t.bars, bar{at, forever, class, labels})
-}
-
-func (t *track) end(at time.Duration) {
-	if last := len(t.bars) - 1; last >= 0 && t.bars[last].to > at {
-		t.bars[last].to = max(at, t.bars[last].from)
-	}
-}
-
-func (t *track) mark(e history.Event, symbol svg.Symbol, class, label string) {
-	tip := strings.Join(strings.Fields(explain.Stamp(e.At)+" "+e.By+" "+explain.Line(e)), " ")
-	t.marks = append(t.marks, mark{e.At, symbol, class, label, tip})
-}
-
-// A scene is what a timeline shows, before it has a layout.
+// A scene is the events of a failure, sorted into tracks of bars and marks. It is in
+// terms of virtual time, and has no positions on the page.
 type scene struct {
 	result.Failure
-	faults, calls, writes, grace, phases track
-	processes, objects, truth, visible   []*track
-	// succeeded is the stamp behind the latest grace window.
-	succeeded time.Time
-	// last is the latest time shown.
-	last time.Duration
-	// omitted counts the events that matter but have no mark.
-	omitted int
+
+	// faults has the faults that fired, and the finding itself.
+	faults track
+	// cloudCalls has the controller's calls to the cloud, and its crashes and other changes of state.
+	cloudCalls track
+	// apiWrites has the writes to the API server, by the controller and by other actors.
+	apiWrites track
+	// gracePeriods has the times after a create during which the controller should wait for its resource to appear.
+	gracePeriods track
+	// phases has the phases of the iteration: chaos, settle and teardown.
+	phases track
+	// processes has a track for each controller process that runs at one time.
+	processes []*track
+	// objects has a track for the stored state of each Kubernetes object.
+	objects []*track
+	// trueResources has a track for the time that each cloud resource exists, and
+	// visibleResources has one for the time that reads show it, which may lag behind.
+	trueResources, visibleResources []*track
+
+	// lastSucceeded is the value of the create-succeeded annotation from which the latest grace period counts.
+	lastSucceeded time.Time
+	// endTime is the latest time shown.
+	endTime time.Duration
+	// unmarked counts the relevant events that were left without a mark to stay within maxMarks.
+	unmarked int
 }
 
-// newScene draws bars from all the events that matter, so that they end when they
-// should, and marks from only the most telling.
+// newScene builds the scene of a failure. Only the most informative events get marks,
+// but bars are built from all the relevant events, so that they end when they should.
 func newScene(f result.Failure) *scene {
-	s := &scene{Failure: f, last: f.Violation.At}
-	events := explain.Select(f)
-	telling := explain.Telling(events, f.Violation, maxMarks)
-	s.omitted = len(events) - len(telling)
-	s.cast(telling)
-	for _, e := range events {
-		s.extend(e)
-		s.last = max(s.last, e.At)
+	relevant := explain.Select(f)
+	marked := explain.Telling(relevant, f.Violation, maxMarks)
+	s := &scene{Failure: f, endTime: f.Violation.At, unmarked: len(relevant) - len(marked)}
+	s.addResourceTracks(marked)
+	s.addObjectTracks(marked)
+	for _, e := range relevant {
+		s.updateBars(e)
+		s.endTime = max(s.endTime, e.At)
 	}
-	states := map[history.Ref]*history.Object{}
-	for _, e := range telling {
-		s.punctuate(e, states)
+	objectStates := map[history.Ref]*history.Object{}
+	for _, e := range marked {
+		s.markEvent(e, objectStates)
 	}
-	s.faults.marks = append(s.faults.marks, mark{f.Violation.At, svg.Flag, "finding", string(f.Finding), explain.Headline(f)})
+	s.faults.marks = append(s.faults.marks, mark{
+		at: f.Violation.At, symbol: svg.Flag, class: findingMark, label: string(f.Finding), tip: explain.Headline(f),
+	})
 	return s
 }
 
-// cast picks the objects and resources that get a track. The violation's own always does.
-func (s *scene) cast(events []history.Event) {
-	others := 0
+// addResourceTracks gives tracks to the first resources that the events change. One
+// of the maxResources places is kept for the resource that the violation is about.
+func (s *scene) addResourceTracks(events []history.Event) {
+	placesForOthers := maxResources - 1
 	for _, e := range events {
-		if r := e.Resource; r != nil && find(s.truth, r.ID) == nil && (r.ID == s.Violation.ID || others < maxResources-1) {
-			s.truth, s.visible = append(s.truth, &track{key: r.ID}), append(s.visible, &track{key: r.ID})
-			if r.ID != s.Violation.ID {
-				others++
+		if e.Resource == nil || findTrack(s.trueResources, e.Resource.ID) != nil {
+			continue
+		}
+		if e.Resource.ID != s.Violation.ID {
+			if placesForOthers == 0 {
+				continue
 			}
+			placesForOthers--
 		}
-		if o := e.Object; o != nil && find(s.objects, o.Ref.String()) == nil && len(s.objects) < maxObjects {
-			s.objects = append(s.objects, &track{key: o.Ref.String()})
-		}
-	}
-	if ref := s.Violation.Object.String(); ref != "" && len(s.objects) == 0 {
-		s.objects = []*track{{key: ref}}
+		s.trueResources = append(s.trueResources, &track{key: e.Resource.ID})
+		s.visibleResources = append(s.visibleResources, &track{key: e.Resource.ID})
 	}
 }
 
-func find(tracks []*track, key string) *track {
-	if i := slices.IndexFunc(tracks, func(t *track) bool { return t.key == key }); i >= 0 {
-		return tracks[i]
+// addObjectTracks gives tracks to the first objects that the events change. If they
+// change none, the object that the violation is about gets one.
+func (s *scene) addObjectTracks(events []history.Event) {
+	for _, e := range events {
+		if e.Object == nil || len(s.objects) == maxObjects {
+			continue
+		}
+		if key := e.Object.Ref.String(); findTrack(s.objects, key) == nil {
+			s.objects = append(s.objects, &track{key: key})
+		}
 	}
-	return nil
+	if key := s.Violation.Object.String(); key != "" && len(s.objects) == 0 {
+		s.objects = []*track{{key: key}}
+	}
 }
 
-// punctuate adds the marks of an event.
-func (s *scene) punctuate(e history.Event, states map[history.Ref]*history.Object) {
+// markEvent adds the marks of an event. It keeps the latest state of each object in objectStates.
+// A controller's changes to objects and resources get no mark, since the calls that made them have one.
+func (s *scene) markEvent(e history.Event, objectStates map[history.Ref]*history.Object) {
 	switch {
 	case e.Call != nil:
-		s.call(e)
+		s.markCall(e)
 	case e.Fault != nil:
-		s.faults.mark(e, svg.Bolt, "fault", strings.TrimPrefix(explain.Line(e), "fault: "))
+		s.faults.addMark(e, svg.Bolt, faultMark, strings.TrimPrefix(explain.Line(e), "fault: "))
 	case e.Panic != nil:
-		s.calls.mark(e, svg.Cross, "crash", "panic")
+		s.cloudCalls.addMark(e, svg.Cross, crashMark, "panic")
 	case e.Process == history.Crashed:
-		s.calls.mark(e, svg.Cross, "crash", "crash")
+		s.cloudCalls.addMark(e, svg.Cross, crashMark, "crash")
 	case e.Process != "" && e.Process != history.Started:
-		s.calls.mark(e, svg.Square, "hollow", string(e.Process))
+		s.cloudCalls.addMark(e, svg.Square, hollowMark, string(e.Process))
 	case e.Handle != nil:
-		s.calls.mark(e, svg.Square, "hollow", explain.Line(e))
+		s.cloudCalls.addMark(e, svg.Square, hollowMark, explain.Line(e))
 	case e.Object != nil:
 		if !isController(e.By) {
-			s.writes.mark(e, svg.Square, "hollow", deed(e, states[e.Object.Ref]))
+			s.apiWrites.addMark(e, svg.Square, hollowMark, describeObjectChange(e, objectStates[e.Object.Ref]))
 		}
-		states[e.Object.Ref] = e.Object
+		objectStates[e.Object.Ref] = e.Object
 	case e.Resource != nil && e.Resource.Change != history.Created && !isController(e.By):
-		if t := find(s.truth, e.Resource.ID); t != nil {
-			t.mark(e, svg.Square, "hollow", string(e.Resource.Change)+" by "+cmp.Or(e.By, history.Cloud))
+		if t := findTrack(s.trueResources, e.Resource.ID); t != nil {
+			t.addMark(e, svg.Square, hollowMark, string(e.Resource.Change)+" by "+cmp.Or(e.By, history.Cloud))
 		}
 	}
 }
 
-// deed says what an actor did to an object, given its last state, which may be nil.
-func deed(e history.Event, was *history.Object) string {
+// describeObjectChange says what an actor did to an object, as in "user deletes".
+// before is the object's previous state, or nil if that is not known.
+func describeObjectChange(e history.Event, before *history.Object) string {
+	after := e.Object
+	wasDeleting := before != nil && before.Deleting
+	startsDeleting := after.Deleting && !wasDeleting
 	switch {
-	case e.Object.Gone || (e.Object.Deleting && (was == nil || !was.Deleting)):
+	case after.Gone || startsDeleting:
 		return e.By + " deletes"
-	case was == nil || was.Gone:
+	case before == nil || before.Gone:
 		return e.By + " creates"
-	case was.Incomplete() && !e.Object.Incomplete():
+	case before.Incomplete() && !after.Incomplete():
+		// A controller halts on an object whose create has no recorded outcome, until someone clears that.
 		return e.By + " clears the halt"
 	}
 	return e.By + " edits"
@@ -163,26 +156,30 @@ func deed(e history.Event, was *history.Object) string {
 // isController tells processes, which are numbered, from the other actors.
 func isController(by string) bool { return strings.Contains(by, "#") }
 
-func (s *scene) call(e history.Event) {
-	c := e.Call
-	if len(c.Struck) > 0 {
-		s.faults.mark(e, svg.Bolt, "fault", strings.Join(c.Struck, ", ")+": "+string(c.Op))
+// markCall adds a mark for a call, and another for any faults that affected it.
+func (s *scene) markCall(e history.Event) {
+	call := e.Call
+	if len(call.Struck) > 0 {
+		s.faults.addMark(e, svg.Bolt, faultMark, strings.Join(call.Struck, ", ")+": "+string(call.Op))
 	}
-	_, label, _ := strings.Cut(string(c.Op), ".")
-	if len(c.Sets) > 0 {
-		label = shorten.Replace(strings.Join(c.Sets, " + "))
+	// The label is the verb, as "create" of "cloud.create", or else the annotations that the call sets.
+	_, label, _ := strings.Cut(string(call.Op), ".")
+	if len(call.Sets) > 0 {
+		label = shorten.Replace(strings.Join(call.Sets, " + "))
 	}
-	class := "solid"
-	if c.Outcome != history.OK {
-		class, label = "hollow", label+": "+strings.Replace(c.Outcome, history.NoEffect, "no effect", 1)
+	class := solidMark
+	if call.Outcome != history.OK {
+		class = hollowMark
+		label += ": " + strings.Replace(call.Outcome, history.NoEffect, "no effect", 1)
 	}
-	switch read := find(s.visible, c.Name); {
-	case !c.Op.IsCloud():
-		s.writes.mark(e, svg.Diamond, class, label)
-	case c.Op == history.CloudGet && read != nil:
-		read.mark(e, svg.Dot, class, label)
+	resourceTrack := findTrack(s.visibleResources, call.Name)
+	switch {
+	case !call.Op.IsCloud():
+		s.apiWrites.addMark(e, svg.Diamond, class, label)
+	case call.Op == history.CloudGet && resourceTrack != nil:
+		resourceTrack.addMark(e, svg.Dot, class, label)
 	default:
-		s.calls.mark(e, svg.Dot, class, label)
+		s.cloudCalls.addMark(e, svg.Dot, class, label)
 	}
 }
 

@@ -23,15 +23,16 @@ func draw(f result.Failure) []svg.Shape {
 	return picture.Shapes
 }
 
-// where returns the point of the first shape with this text, or with a tip that includes it.
-func where(shapes []svg.Shape, text string) (x, y float64) {
+// positionOf returns the position of the first shape with this text, or with a tip that includes it.
+func positionOf(shapes []svg.Shape, text string) (x, y float64) {
 	GinkgoHelper()
 	i := slices.IndexFunc(shapes, func(s svg.Shape) bool { return s.Text == text || strings.Contains(s.Tip, text) })
 	Expect(i).NotTo(Equal(-1), "nothing shows %q", text)
-	return point(shapes[i])
+	return startPoint(shapes[i])
 }
 
-func point(s svg.Shape) (x, y float64) {
+// startPoint returns where a text or a path starts.
+func startPoint(s svg.Shape) (x, y float64) {
 	if s.Path == "" {
 		return s.X, s.Y
 	}
@@ -43,10 +44,11 @@ var _ = Describe("a timeline", func() {
 	DescribeTable("puts each thing in its lane",
 		func(thing, lane, nextLane string) {
 			shapes := draw(sample.LostReply())
-			_, y := where(shapes, thing)
-			_, top := where(shapes, lane)
-			_, bottom := where(shapes, nextLane)
-			Expect(y).To(And(BeNumerically(">", top-19), BeNumerically("<", bottom-19)))
+			_, y := positionOf(shapes, thing)
+			_, top := positionOf(shapes, lane)
+			_, bottom := positionOf(shapes, nextLane)
+			const titleOffset = 19 // A lane starts this far above its title.
+			Expect(y).To(And(BeNumerically(">", top-titleOffset), BeNumerically("<", bottom-titleOffset)))
 		},
 		Entry(nil, "lose-reply: cloud.create", "Faults", "Process"),
 		Entry(nil, "cloud.create -> vpc-77c2", "Process", "API server"),
@@ -59,8 +61,9 @@ var _ = Describe("a timeline", func() {
 
 	It("gives two busy seconds more room than half an idle hour, and says what it cut", func() {
 		shapes := draw(sample.LostReply())
-		x := func(thing string) float64 { x, _ := where(shapes, thing); return x }
-		busy, idle := x("cloud.create -> vpc-77c2")-x("chaos, from"), x("teardown, from")-x("settle, from")
+		x := func(thing string) float64 { x, _ := positionOf(shapes, thing); return x }
+		busy := x("cloud.create -> vpc-77c2") - x("chaos, from")
+		idle := x("teardown, from") - x("settle, from")
 		Expect(idle).To(And(BeNumerically(">", 0), BeNumerically("<", busy)))
 		Expect(shapes).To(ContainElements(HaveField("Text", "30m"), HaveField("Text", "00:00.21"), HaveField("Text", "40:00.00")))
 	})
@@ -73,8 +76,8 @@ var _ = Describe("a timeline", func() {
 			{At: 5 * time.Second, By: "controller#2", Process: history.Started},
 		}
 		shapes := draw(f)
-		_, first := where(shapes, "controller#1, from 00:00.00 to 00:01.00")
-		_, second := where(shapes, "controller#2, from 00:05.00")
+		_, first := positionOf(shapes, "controller#1, from 00:00.00 to 00:01.00")
+		_, second := positionOf(shapes, "controller#2, from 00:05.00")
 		Expect(second).To(Equal(first))
 		Expect(shapes).To(ContainElement(HaveField("Text", "crash")))
 	})
@@ -88,18 +91,21 @@ var _ = Describe("a timeline", func() {
 	It("stays on the canvas, whatever the order and the times of events", func() {
 		random := rand.New(rand.NewPCG(1, 2))
 		times := []time.Duration{math.MinInt64, -time.Second, 0, 1, time.Second, time.Hour, math.MaxInt64}
-		when := func() time.Duration { return times[random.IntN(len(times))] }
+		randomTime := func() time.Duration { return times[random.IntN(len(times))] }
 		for range 500 {
-			f, pool := sample.LostReply(), slices.Concat(sample.LostReply().History.Events, sample.Named("n").Runs[0].Failures[0].History.Events)
-			f.History.Events, f.Violation.At, f.GracePeriod = nil, when(), when()
+			f := sample.LostReply()
+			pool := slices.Concat(sample.LostReply().History.Events, sample.Named("n").Runs[0].Failures[0].History.Events)
+			f.History.Events = nil
+			f.Violation.At = randomTime()
+			f.GracePeriod = randomTime()
 			for range random.IntN(150) {
 				e := pool[random.IntN(len(pool))]
-				e.At = when()
+				e.At = randomTime()
 				f.History.Events = append(f.History.Events, e)
 			}
 			picture, _ := timeline.Draw(f)
 			for _, s := range picture.Shapes {
-				if x, _ := point(s); !(x >= 0 && x <= picture.Width) {
+				if x, _ := startPoint(s); !(x >= 0 && x <= picture.Width) {
 					Fail(fmt.Sprintf("%+v is off the canvas", s))
 				}
 			}
@@ -107,10 +113,10 @@ var _ = Describe("a timeline", func() {
 	})
 
 	It("stays small for a long history, and still shows the leak", func() {
-		picture, omitted := timeline.Draw(sample.Churn(2000))
+		picture, unmarked := timeline.Draw(sample.Churn(2000))
 		Expect(picture.Height).To(BeNumerically("<", 700))
 		Expect(len(picture.Shapes)).To(BeNumerically("<", 400))
-		Expect(omitted).To(BeNumerically(">", 7000))
+		Expect(unmarked).To(BeNumerically(">", 7000))
 		Expect(picture.Shapes).To(ContainElement(HaveField("Text", "vpc-0a1f: leaked")))
 	})
 })

@@ -13,17 +13,19 @@ import (
 	"github.com/soaksim/soaksim/reports"
 )
 
-func harmless(s string) bool {
+// isTerminalSafe reports whether s is valid UTF-8 and has no invisible characters but line feeds.
+func isTerminalSafe(s string) bool {
 	return utf8.ValidString(s) && !strings.ContainsFunc(s, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) })
 }
 
-// prose returns what is left of Markdown without its code blocks and spans.
-func prose(markdown string) string {
+// withoutCode returns what is left of Markdown without its code blocks and spans.
+func withoutCode(markdown string) string {
 	GinkgoHelper()
 	var out strings.Builder
 	for {
 		before, rest, found := strings.Cut(markdown, "`")
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
 		code := strings.TrimLeft(rest, "`")
@@ -49,34 +51,34 @@ var _ = DescribeTableSubtree("a name, a param or a message",
 		It("cannot steer a terminal", func() {
 			r := sample.Named(name)
 			r.Runs[0].Failures[0].File = "failures/" + name + ".yaml"
-			out := text(r, reports.Style{Dir: "out", Command: "soaksim"})
-			Expect(out).To(And(Satisfy(harmless), ContainSubstring(shown), Not(ContainSubstring("Replay:"))))
-			Expect(reports.Story(r.Runs[0].Failures[0], true)).To(And(Satisfy(harmless), ContainSubstring(shown)))
+			out := renderText(r, reports.Style{Dir: "out", Command: "soaksim"})
+			Expect(out).To(And(Satisfy(isTerminalSafe), ContainSubstring(shown), Not(ContainSubstring("Replay:"))))
+			Expect(reports.Story(r.Runs[0].Failures[0], true)).To(And(Satisfy(isTerminalSafe), ContainSubstring(shown)))
 		})
 
 		It("cannot steer a file name", func() {
-			Expect(files(parent)).To(HaveLen(8))
-			Expect(files(parent)).To(HaveEach(MatchRegexp(`^a/b/out/(report\.json|report\.html|junit\.xml|summary\.md|failures/[a-z0-9][a-z0-9-]{0,140}\.yaml)$`)))
+			Expect(listFiles(parent)).To(HaveLen(8))
+			Expect(listFiles(parent)).To(HaveEach(MatchRegexp(`^a/b/out/(report\.json|report\.html|junit\.xml|summary\.md|failures/[a-z0-9][a-z0-9-]{0,140}\.yaml)$`)))
 		})
 
 		It("stays text in JSON", func() {
 			Expect(reports.Read(dir)).To(HaveField("Runs", ContainElement(HaveField("Scenario", string([]rune(name))))))
-			Expect(contents(dir, "report.json")).To(And(Satisfy(harmless), Not(ContainSubstring("<"))))
+			Expect(readFile(dir, "report.json")).To(And(Satisfy(isTerminalSafe), Not(ContainSubstring("<"))))
 		})
 
 		It("stays text in JUnit", func() {
 			Expect(parseJUnit(dir).Suites[0].Name).To(Equal(shown))
-			Expect(contents(dir, "junit.xml")).To(And(Satisfy(harmless), Not(ContainSubstring("<img"))))
+			Expect(readFile(dir, "junit.xml")).To(And(Satisfy(isTerminalSafe), Not(ContainSubstring("<img"))))
 		})
 
 		It("stays text in HTML", func() {
-			Expect(contents(dir, "report.html")).To(And(Satisfy(harmless), Not(MatchRegexp("<img|</script"))))
+			Expect(readFile(dir, "report.html")).To(And(Satisfy(isTerminalSafe), Not(MatchRegexp("<img|</script"))))
 		})
 
 		It("stays code in Markdown", func() {
-			summary := contents(dir, "summary.md")
-			Expect(summary).To(And(Satisfy(harmless), ContainSubstring(shown)))
-			Expect(prose(summary)).To(Equal(prose(contents(written(sample.Named(strings.Repeat("n", len(shown)))), "summary.md"))))
+			summary := readFile(dir, "summary.md")
+			Expect(summary).To(And(Satisfy(isTerminalSafe), ContainSubstring(shown)))
+			Expect(withoutCode(summary)).To(Equal(withoutCode(readFile(writeReport(sample.Named(strings.Repeat("n", len(shown)))), "summary.md"))))
 			for line := range strings.Lines(summary) {
 				if strings.HasPrefix(line, "|") {
 					Expect(strings.Count(line, "|")).To(Equal(8))
