@@ -53,10 +53,14 @@ type Expectation string
 
 // The expectations that are not ranges.
 const (
+	// None expects the finding in no iteration.
 	None Expectation = "none"
+	// Some expects it in at least one.
 	Some Expectation = "some"
-	All  Expectation = "all"
-	Any  Expectation = "any"
+	// All expects it in every one.
+	All Expectation = "all"
+	// Any accepts every count.
+	Any Expectation = "any"
 )
 
 // Invariant returns the finding of a target's own invariant.

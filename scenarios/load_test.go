@@ -11,7 +11,7 @@ import (
 	"github.com/soaksim/soaksim/scenarios"
 )
 
-func save(path, name string) {
+func writeScenario(path, name string) {
 	GinkgoHelper()
 	Expect(os.MkdirAll(filepath.Dir(path), 0o755)).To(Succeed())
 	Expect(os.WriteFile(path, []byte(`{"apiVersion": "soaksim/v1", "name": "`+name+`"}`), 0o644)).To(Succeed())
@@ -50,33 +50,33 @@ var _ = Describe("Load", func() {
 
 	It("reads a folder's scenario files in order, and nothing else in it", func() {
 		for _, path := range []string{"c.json", "a.yaml", "b.YML", "notes.txt", "._a.yaml", "sub.yaml/d.yaml"} {
-			save(filepath.Join("dir", path), path)
+			writeScenario(filepath.Join("dir", path), path)
 		}
 		Expect(namesOf("dir")).To(Equal([]string{"a.yaml", "b.YML", "c.json"}))
 	})
 
 	It("counts a file or a name once, however it is named", func() {
-		save("dir/a.yaml", "a")
+		writeScenario("dir/a.yaml", "a")
 		Expect(namesOf("dir/a.yaml", builtIn, "./dir/../dir/a.yaml", "dir", builtIn)).To(Equal([]string{"a", builtIn}))
 	})
 
 	It("prefers a file to a catalogue name, but not when it reads the whole catalogue", func() {
-		save(builtIn, "mine")
+		writeScenario(builtIn, "mine")
 		Expect(namesOf(builtIn)).To(Equal([]string{"mine"}))
 		Expect(namesOf()).NotTo(ContainElement("mine"))
 	})
 
 	It("prefers a catalogue name to a folder written without a slash", func() {
-		save(builtIn+"/a.yaml", "mine")
+		writeScenario(builtIn+"/a.yaml", "mine")
 		Expect(namesOf(builtIn)).To(Equal([]string{builtIn}))
 		Expect(namesOf(builtIn + "/")).To(Equal([]string{"mine"}))
 		Expect(namesOf("./" + builtIn)).To(Equal([]string{"mine"}))
 	})
 
 	It("reports the errors of all its arguments together", func() {
-		save("a.yaml", "same")
-		save("b.yaml", "same")
-		save("huge.yaml", strings.Repeat("x", 2<<20))
+		writeScenario("a.yaml", "same")
+		writeScenario("b.yaml", "same")
+		writeScenario("huge.yaml", strings.Repeat("x", 2<<20))
 		Expect(os.Mkdir("empty", 0o755)).To(Succeed())
 		all, err := scenarios.Load("empty", builtIn+"x", "huge.yaml", "a.yaml", "b.yaml")
 		Expect(all).To(BeEmpty())

@@ -14,19 +14,19 @@ import (
 	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
 )
 
-// typed gives a tree the types that an editor would see in it.
-func typed(n *yamltree.Node) any {
+// withJSONTypes gives a tree the types that an editor would see in it.
+func withJSONTypes(n *yamltree.Node) any {
 	switch n.Kind {
 	case yamltree.Mapping:
 		members := map[string]any{}
 		for _, child := range n.Children {
-			members[child.Key] = typed(child)
+			members[child.Key] = withJSONTypes(child)
 		}
 		return members
 	case yamltree.List:
 		items := []any{}
 		for _, child := range n.Children {
-			items = append(items, typed(child))
+			items = append(items, withJSONTypes(child))
 		}
 		return items
 	}
@@ -48,7 +48,7 @@ func checkSchema(text string) error {
 	GinkgoHelper()
 	file, err := yamltree.Read([]byte(text))
 	Expect(err).NotTo(HaveOccurred())
-	return validate.AgainstSchema(editorSchema(), typed(file.Documents[0]), strfmt.Default)
+	return validate.AgainstSchema(editorSchema(), withJSONTypes(file.Documents[0]), strfmt.Default)
 }
 
 var _ = Describe("Schema", func() {

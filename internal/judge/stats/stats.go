@@ -1,14 +1,7 @@
 // Package stats judges rates that were measured by counting iterations.
 package stats
 
-import (
-	"math"
-	"strconv"
-	"strings"
-
-	"github.com/soaksim/soaksim/internal/text/literal"
-	"github.com/soaksim/soaksim/result"
-)
+import "math"
 
 // negligible is the share of a sum below which a further term cannot change it.
 const negligible = 1e-17
@@ -19,27 +12,30 @@ func Interval(count, n int, confidence float64) (low, high float64) {
 	if n <= 0 {
 		return 0, 1
 	}
-	k, trials := float64(min(max(count, 0), n)), float64(n)
+	k := float64(min(max(count, 0), n))
+	trials := float64(n)
+	// Each end is the rate at which a count as extreme as k has this probability.
 	tail := (1 - confidence) / 2
 	rate := k / trials
 	low, high = 0, 1
 	if k > 0 {
-		low = bisect(0, rate, func(p float64) bool { return atLeast(k, trials, p, 1-p) > tail })
+		low = bisect(0, rate, func(p float64) bool { return binomialTail(k, trials, p, 1-p) > tail })
 	}
 	if k < trials {
-		high = bisect(rate, 1, func(p float64) bool { return atLeast(trials-k, trials, 1-p, p) < tail })
+		high = bisect(rate, 1, func(p float64) bool { return binomialTail(trials-k, trials, 1-p, p) < tail })
 	}
 	return low, high
 }
 
-// bisect returns the point between low and high at which past turns true.
-func bisect(low, high float64, past func(float64) bool) float64 {
+// bisect returns the point between low and high at which isPast turns from false to true.
+func bisect(low, high float64, isPast func(float64) bool) float64 {
+	// The loop ends at 14 significant digits. The count is only a safeguard.
 	for range 200 {
 		mid := (low + high) / 2
 		if high-low <= 1e-14*high {
 			break
 		}
-		if past(mid) {
+		if isPast(mid) {
 			high = mid
 		} else {
 			low = mid
@@ -48,9 +44,11 @@ func bisect(low, high float64, past func(float64) bool) float64 {
 	return (low + high) / 2
 }
 
-// atLeast is the binomial probability of k or more successes, for k at or above
-// the mean. There the terms shrink, so a few standard deviations of them suffice.
-func atLeast(k, n, p, q float64) float64 {
+// binomialTail is the probability of k or more successes in n trials of probability p, where q
+// is 1-p. k must be at or above the mean. There the terms shrink, so a few standard deviations
+// of them suffice.
+func binomialTail(k, n, p, q float64) float64 {
+	// The terms are relative to the first one.
 	sum, term := 0.0, 1.0
 	for i := k; i <= n && term > sum*negligible; i++ {
 		sum += term
@@ -65,27 +63,33 @@ func PHigher(count, n, baseCount, baseN int) float64 {
 	if n <= 0 || baseN <= 0 || count <= 0 || baseCount >= baseN {
 		return 1
 	}
+	// The table has a row for each side, and columns for the trials with and without the finding.
 	a, c := float64(min(count, n)), float64(max(baseCount, 0))
 	b, d := float64(n)-a, float64(baseN)-c
 	if a*d > b*c {
-		return min(1, tablesFrom(a, b, c, d))
+		return min(1, hypergeometricTail(a, b, c, d))
 	}
-	// At or below the mean it is the other tail whose terms shrink.
-	return max(0, 1-tablesFrom(b+1, a-1, d-1, c+1))
+	// The first cell is at or below its mean, where the terms of the upper tail do not shrink. Those
+	// of the lower tail do, so that one is summed, with the columns swapped.
+	return max(0, 1-hypergeometricTail(b+1, a-1, d-1, c+1))
 }
 
-// tablesFrom is the probability that a two-by-two table with the margins of
-// (a b; c d) has a or more in its first cell.
-func tablesFrom(a, b, c, d float64) float64 {
+// hypergeometricTail is the probability that a two-by-two table with the row and column totals
+// of (a b; c d) has a or more in its first cell.
+func hypergeometricTail(a, b, c, d float64) float64 {
 	total := a + b + c + d
 	p, q := (a+c)/total, (b+d)/total
-	first := logBinomial(a, a+b, p, q) + logBinomial(c, c+d, p, q) - logBinomial(a+c, total, p, q)
+	logFirstTerm := logBinomial(a, a+b, p, q) + logBinomial(c, c+d, p, q) - logBinomial(a+c, total, p, q)
+	// The terms are relative to the first one.
 	sum, term := 0.0, 1.0
-	for ; term > sum*negligible; a, b, c, d = a+1, b-1, c-1, d+1 {
+	for term > sum*negligible {
 		sum += term
 		term *= b * c / ((a + 1) * (d + 1))
+		// Step to the next table with the same row and column totals.
+		a, b = a+1, b-1
+		c, d = c-1, d+1
 	}
-	return sum * math.Exp(first)
+	return sum * math.Exp(logFirstTerm)
 }
 
 // logBinomial is the logarithm of the probability of exactly k successes in n,
@@ -94,19 +98,20 @@ func tablesFrom(a, b, c, d float64) float64 {
 func logBinomial(k, n, p, q float64) float64 {
 	switch k {
 	case 0:
-		return n * logOf(q, p)
+		return n * accurateLog(q, p)
 	case n:
-		return n * logOf(p, q)
+		return n * accurateLog(p, q)
 	}
-	return stirlingRest(n) - stirlingRest(k) - stirlingRest(n-k) -
+	return stirlingError(n) - stirlingError(k) - stirlingError(n-k) -
 		divergence(k, n*p) - divergence(n-k, n*q) +
 		math.Log(n/(2*math.Pi*k*(n-k)))/2
 }
 
-// logOf returns log(x), using rest = 1-x where that has more digits.
-func logOf(x, rest float64) float64 {
-	if rest < 0.5 {
-		return math.Log1p(-rest)
+// accurateLog returns log(x). For x near 1 it works from complement, which is 1-x and has more
+// significant digits there.
+func accurateLog(x, complement float64) float64 {
+	if complement < 0.5 {
+		return math.Log1p(-complement)
 	}
 	return math.Log(x)
 }
@@ -116,33 +121,12 @@ func divergence(x, mean float64) float64 {
 	return x*math.Log1p((x-mean)/mean) - (x - mean)
 }
 
-// stirlingRest is log(n!) less Stirling's approximation of it.
-func stirlingRest(n float64) float64 {
+// stirlingError is log(n!) minus Stirling's approximation of it.
+func stirlingError(n float64) float64 {
 	if n >= 100 {
+		// From here on, two terms of the series are more accurate than the subtraction below.
 		return (1 - 1/(30*n*n)) / (12 * n)
 	}
 	exact, _ := math.Lgamma(n + 1)
 	return exact - (n*math.Log(n) - n + math.Log(2*math.Pi*n)/2)
 }
-
-// ParseRates returns the ends of a canonical range such as "3%..7%", as
-// fractions of 1. For any other expectation ok is false.
-func ParseRates(e result.Expectation) (low, high float64, ok bool) {
-	from, to, _ := strings.Cut(string(e), "..")
-	low, lowOK := fraction(from)
-	high, highOK := fraction(to)
-	if !lowOK || !highOK || low > high {
-		return 0, 0, false
-	}
-	return low, high, true
-}
-
-// fraction reads "7%" as 0.07. It returns false unless text is a percentage from 0% to 100%.
-func fraction(text string) (float64, bool) {
-	rate, hasSign, err := literal.Percentage(text, parseHundredths)
-	return rate, hasSign && err == nil && rate >= 0 && rate <= 1
-}
-
-// parseHundredths reads "7" as 0.07. Moving the decimal point in the text rounds once, where
-// parsing and then dividing by 100 would round twice.
-func parseHundredths(digits string) (float64, error) { return strconv.ParseFloat(digits+"e-2", 64) }

@@ -15,6 +15,7 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
+// compared returns r after it has been compared with baseline and judged.
 func compared(r, baseline *result.Report) *result.Report {
 	r.Baseline = verdict.Compare(r, baseline)
 	verdict.Judge(r)
@@ -119,9 +120,9 @@ func newBinomial(rate float64) binomial {
 	return b
 }
 
-// alarms counts the trials in which a report is found worse than its baseline. Each has
+// countAlarms counts the trials in which a report is found worse than its baseline. Each has
 // a run for each of the rates, and in the report the first of them is raised by a factor.
-func alarms(trials int, want result.Expectation, factor float64, rates ...float64) int {
+func countAlarms(trials int, want result.Expectation, factor float64, rates ...float64) int {
 	random := rand.New(rand.NewPCG(1, 2))
 	var then, now result.Report
 	var before []binomial
@@ -150,23 +151,23 @@ var _ = Describe("a baseline, under sampling noise", func() {
 	twenty := slices.Repeat([]float64{0.05, 0.02, 0.2, 0.5, 0.9}, 4)
 
 	It("raises a false alarm for at most 1 report in 1,000", func() {
-		Expect(alarms(20_000, result.None, 1, twenty...)).To(BeNumerically("<=", 20))
+		Expect(countAlarms(20_000, result.None, 1, twenty...)).To(BeNumerically("<=", 20))
 	})
 
 	It("does so for rare findings too, where they are allowed", func() {
-		Expect(alarms(20_000, result.Any, 1, 0.0005, 0.001, 0.005)).To(BeNumerically("<=", 20))
+		Expect(countAlarms(20_000, result.Any, 1, 0.0005, 0.001, 0.005)).To(BeNumerically("<=", 20))
 	})
 
 	It("calls a rare forbidden finding new whenever the baseline missed it", func() {
 		missedThenSeen := math.Pow(0.999, 1000) * (1 - math.Pow(0.999, 1000))
-		Expect(alarms(2000, result.None, 1, 0.001)).To(BeNumerically("~", 2000*missedThenSeen, 60))
+		Expect(countAlarms(2000, result.None, 1, 0.001)).To(BeNumerically("~", 2000*missedThenSeen, 60))
 	})
 
 	It("nearly always catches one rate among twenty that doubles from 10%", func() {
-		Expect(alarms(1000, result.None, 2, append([]float64{0.1}, twenty[1:]...)...)).To(BeNumerically(">=", 970))
+		Expect(countAlarms(1000, result.None, 2, append([]float64{0.1}, twenty[1:]...)...)).To(BeNumerically(">=", 970))
 	})
 
 	It("more often than not catches one that doubles from 5%", func() {
-		Expect(alarms(1000, result.None, 2, twenty...)).To(BeNumerically(">", 500))
+		Expect(countAlarms(1000, result.None, 2, twenty...)).To(BeNumerically(">", 500))
 	})
 })

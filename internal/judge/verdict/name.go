@@ -10,30 +10,33 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-// Name tells a run from the others of its target: "scenario/case lag=5s". Parts
-// that could pass for several are quoted, so that no two runs share a name.
+// Name returns a name that is unique among the runs of one target, such as "scenario/case
+// lag=5s". A part that could be read as several is quoted, so that no two runs share a name.
 func Name(run result.Run) string {
-	name := word(run.Scenario, "/")
+	name := quoteIfAmbiguous(run.Scenario, "/")
 	if run.Case != "" {
-		name += "/" + word(run.Case, "")
+		name += "/" + quoteIfAmbiguous(run.Case, "")
 	}
 	for _, param := range run.Swept {
-		name += " " + word(param, "=") + "=" + word(run.Params[param], "")
+		name += " " + quoteIfAmbiguous(param, "=") + "=" + quoteIfAmbiguous(run.Params[param], "")
 	}
 	return name
 }
 
-// FullName tells a run from those of every target.
-func FullName(run result.Run) string { return Name(run) + " on " + word(run.Target, "") }
+// FullName is Name followed by the target, so that it is unique across targets too.
+func FullName(run result.Run) string { return Name(run) + " on " + quoteIfAmbiguous(run.Target, "") }
 
-func word(s, separators string) string {
+// quoteIfAmbiguous quotes s if it has a space, a quotation mark, one of the separators or a
+// character that is not safe to print.
+func quoteIfAmbiguous(s, separators string) string {
 	if strings.ContainsAny(s, ` "`+separators) || escape.Line(s) != s {
 		return strconv.Quote(s)
 	}
 	return s
 }
 
-// Key is what the same run shares across reports: target, scenario, case and every param.
+// Key identifies the same run in different reports, by its target, scenario, case and every
+// param.
 func Key(run result.Run) string {
 	run.Swept = slices.Sorted(maps.Keys(run.Params))
 	return FullName(run)

@@ -12,13 +12,16 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-// rangeConfidence is that of the interval that must miss an expected range for a run to fail.
+// rangeConfidence is the confidence level for judging an expected range such as 3%..7%. A run
+// fails only if the interval of its rate at this level lies wholly outside the range.
 const rangeConfidence = 0.999
 
 // Judge sets the verdict of each run, and of the report, from the counts
 // and from the comparison with a baseline, if there was one.
 func Judge(report *result.Report) {
-	report.FormatVersion, report.Partial, report.Verdict = result.FormatVersion, false, result.Passed
+	report.FormatVersion = result.FormatVersion
+	report.Partial = false
+	report.Verdict = result.Passed
 	if len(report.Runs) == 0 {
 		report.Verdict = result.Undecided
 	}
@@ -26,6 +29,7 @@ func Judge(report *result.Report) {
 		run := &report.Runs[i]
 		judgeRun(run, report.Shard != nil, report.Baseline)
 		report.Partial = report.Partial || run.Iterations < run.Planned
+		// The report gets the worst verdict of its runs. Failed is worse than Undecided.
 		if run.Verdict == result.Failed || (run.Verdict == result.Undecided && report.Verdict == result.Passed) {
 			report.Verdict = run.Verdict
 		}
@@ -33,14 +37,16 @@ func Judge(report *result.Report) {
 	report.Passed = report.Verdict == result.Passed
 }
 
-// Order returns a run's findings as reports show them: the built-in ones first.
+// Order lists findings as reports show them: every built-in one, and then the other keys of
+// counts, sorted.
 func Order(counts map[result.Finding]int) []result.Finding {
 	builtIn := result.Findings()
-	own := slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(f result.Finding) bool { return slices.Contains(builtIn, f) })
-	return slices.Concat(builtIn, own)
+	invariants := slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(f result.Finding) bool { return slices.Contains(builtIn, f) })
+	return slices.Concat(builtIn, invariants)
 }
 
-// Findings returns, in Order, every finding that a run counted or expects something of.
+// Findings returns, as Order sorts them, the built-in findings and every other one that a run
+// counted or has an expectation for.
 func Findings(run result.Run) []result.Finding {
 	all := map[result.Finding]int{}
 	for f := range run.Expect {
@@ -55,7 +61,7 @@ func Fatal(p result.Problem) bool {
 	return p.Kind != result.Diverged && p.Kind != result.StrayGoroutine
 }
 
-// Doubt returns the reason that a fatal problem adds to its run.
+// Doubt returns the line that a fatal problem adds to the reasons why its run is undecided.
 func Doubt(p result.Problem) string {
 	return fmt.Sprintf("iteration %d (seed %d): %s", p.Iteration, p.Seed, p.Message)
 }
@@ -65,19 +71,23 @@ func Expected(run result.Run, f result.Finding) result.Expectation {
 	return cmp.Or(run.Expect[f], result.None)
 }
 
-func judgeRun(run *result.Run, shard bool, baseline *result.Comparison) {
-	whole := !shard && run.Iterations >= run.Planned
-	broken, risen := judgeFindings(run, whole, baseline)
-	doubts := doubts(run, whole)
-	run.Reasons = slices.Concat(broken, risen, doubts)
+// judgeRun sets the verdict of one run, and the reasons for it. A broken expectation fails
+// even a run that is otherwise undecided, but a rate above the baseline's does not. A run that
+// created nothing is always undecided.
+func judgeRun(run *result.Run, isShard bool, baseline *result.Comparison) {
+	complete := !isShard && run.Iterations >= run.Planned
+	broken, worsened := judgeFindings(run, complete, baseline)
+	undecided := undecidedReasons(run, complete)
+	run.Reasons = slices.Concat(broken, worsened, undecided)
 	switch {
 	case run.Iterations > 0 && run.Creates == 0:
-		run.Verdict, run.Reasons = result.Undecided, append([]string{nothingCreated(run)}, doubts...)
+		run.Verdict = result.Undecided
+		run.Reasons = append([]string{nothingCreatedReason(run)}, undecided...)
 	case len(broken) > 0:
 		run.Verdict = result.Failed
-	case len(doubts) > 0:
+	case len(undecided) > 0:
 		run.Verdict = result.Undecided
-	case len(risen) > 0:
+	case len(worsened) > 0:
 		run.Verdict = result.Failed
 	default:
 		run.Verdict = result.Passed
@@ -85,62 +95,71 @@ func judgeRun(run *result.Run, shard bool, baseline *result.Comparison) {
 	run.Passed = run.Verdict == result.Passed
 }
 
-// judgeFindings sets a run's Rates and Unmet. It words the expectations that were
-// broken apart from those that held but whose rates have risen above the baseline's.
-func judgeFindings(run *result.Run, whole bool, baseline *result.Comparison) (broken, risen []string) {
-	run.Unmet, run.Rates = nil, map[result.Finding]result.Interval{}
+// judgeFindings sets a run's Rates and Unmet, and returns a reason for each unmet finding.
+// broken has those whose expectation did not hold, and worsened those whose expectation held
+// but whose rate is above the baseline's. complete is false for a shard or an unfinished run.
+func judgeFindings(run *result.Run, complete bool, baseline *result.Comparison) (broken, worsened []string) {
+	run.Unmet = nil
+	run.Rates = map[result.Finding]result.Interval{}
 	for _, f := range Findings(*run) {
-		count, want := run.Findings[f], Expected(*run, f)
+		count := run.Findings[f]
+		want := Expected(*run, f)
 		low, high := stats.Interval(count, run.Iterations, humanize.Confidence)
 		run.Rates[f] = result.Interval{Low: low, High: high}
 
 		reason := fmt.Sprintf("%s in %d of %d iterations", f, count, run.Iterations)
-		change, standing := Standing(baseline, *run, f)
+		change, status := Standing(baseline, *run, f)
 		switch {
-		case standing == Known:
+		case status == Known:
 			continue
-		case !holds(want, count, run.Iterations, whole):
-			broken = append(broken, reason+"; expected "+string(want)+against(change, standing))
-		case standing == Worse:
-			risen = append(risen, reason+against(change, standing))
+		case !expectationHolds(want, count, run.Iterations, complete):
+			broken = append(broken, reason+"; expected "+string(want)+baselineRemark(change, status))
+		case status == Worse:
+			worsened = append(worsened, reason+baselineRemark(change, status))
 		default:
 			continue
 		}
 		run.Unmet = append(run.Unmet, f)
 	}
-	return broken, risen
+	return broken, worsened
 }
 
-func against(c result.RateChange, s Status) string {
+// baselineRemark returns the end of a reason, which says what the baseline had. It is empty
+// unless the finding is worse than there.
+func baselineRemark(change result.RateChange, status Status) string {
 	switch {
-	case s != Worse:
+	case status != Worse:
 		return ""
-	case c.BaselineIterations == 0:
+	case change.BaselineIterations == 0:
 		return "; the baseline has no such run"
-	case c.BaselineCount == 0:
-		return fmt.Sprintf("; the baseline had none in %d", c.BaselineIterations)
+	case change.BaselineCount == 0:
+		return fmt.Sprintf("; the baseline had none in %d", change.BaselineIterations)
 	}
-	return fmt.Sprintf("; significantly more than the baseline's %d of %d", c.BaselineCount, c.BaselineIterations)
+	return fmt.Sprintf("; significantly more than the baseline's %d of %d", change.BaselineCount, change.BaselineIterations)
 }
 
-// holds judges an expectation. Part of a run can refute only none and all.
-func holds(want result.Expectation, count, n int, whole bool) bool {
+// expectationHolds reports whether a finding that showed in count of n iterations meets want.
+// A run that is not complete can break only the expectations none and all.
+func expectationHolds(want result.Expectation, count, n int, complete bool) bool {
 	switch want {
 	case result.Any:
 		return true
 	case result.All:
 		return count == n
 	case result.Some:
-		return count > 0 || !whole
+		return count > 0 || !complete
 	}
+	// A range holds if it overlaps the confidence interval of the measured rate.
 	if wantLow, wantHigh, ok := stats.ParseRates(want); ok {
 		low, high := stats.Interval(count, n, rangeConfidence)
-		return !whole || (low <= wantHigh && high >= wantLow)
+		return !complete || (low <= wantHigh && high >= wantLow)
 	}
 	return count == 0
 }
 
-func doubts(run *result.Run, whole bool) []string {
+// undecidedReasons lists what keeps a run from proving anything: fatal problems, unfinished
+// iterations and, in a complete run, faults that never fired.
+func undecidedReasons(run *result.Run, complete bool) []string {
 	var all []string
 	for _, p := range run.Problems {
 		if Fatal(p) {
@@ -151,14 +170,16 @@ func doubts(run *result.Run, whole bool) []string {
 		all = append(all, fmt.Sprintf("only %d of %d iterations finished", run.Iterations, run.Planned))
 	}
 	for _, f := range run.Faults {
-		if whole && f.Fired == 0 {
+		if complete && f.Fired == 0 {
 			all = append(all, fmt.Sprintf("the fault %s fired in no iteration, so what it guards against was not tested", f.Fault))
 		}
 	}
 	return all
 }
 
-func nothingCreated(run *result.Run) string {
+// nothingCreatedReason explains a run in which the controller created no resource, with the
+// likely cause if one is known.
+func nothingCreatedReason(run *result.Run) string {
 	reason := "the controller never created a resource, so nothing was tested"
 	switch {
 	case run.Reconciles == 0:

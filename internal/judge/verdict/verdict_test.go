@@ -9,6 +9,7 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
+// leaks returns a run that leaked in count iterations, and expects want.
 func leaks(count int, want result.Expectation) result.Run {
 	return sample.Run("s", sample.Counts{result.Leak: count}, sample.Expect{result.Leak: want})
 }

@@ -15,7 +15,7 @@ const day = 24 * time.Hour
 // MaxDuration is ten years: far beyond any run, and far from overflowing a sum.
 const MaxDuration = 3650 * day
 
-// maxLength is more than any number or duration needs.
+// maxLength limits the text of a number or a duration, in bytes. It is more than any needs.
 const maxLength = 400
 
 var units = map[string]time.Duration{
@@ -28,6 +28,7 @@ var units = map[string]time.Duration{
 	"d": day, "day": day, "days": day,
 }
 
+// durationPart matches the first part of a duration, and captures its number and its unit.
 var durationPart = regexp.MustCompile(`^(\d+(?:\.\d+)?|\.\d+) ?(\pL*) ?`)
 
 // Duration reads a signed duration such as "30s", "1m 30s", "1.5h", "1d" or "0".
@@ -50,32 +51,45 @@ func Duration(text string) (time.Duration, error) {
 	return time.Duration(total.Num().Int64()), nil
 }
 
-// sumParts adds in exact arithmetic, because a float64 cannot hold every nanosecond of a year.
+// sumParts adds up the parts of a duration without a sign, such as "1m 30s", in nanoseconds. text
+// is the duration as it was written, for messages. The arithmetic is exact, because a float64
+// cannot hold every nanosecond of a year.
 func sumParts(rest, text string) (*big.Rat, error) {
 	total := new(big.Rat)
-	for first := true; first || rest != ""; first = false {
-		part := durationPart.FindStringSubmatch(rest)
-		if part == nil || len(rest) > maxLength || part[2] == "" && part[0] != rest {
-			return nil, fmt.Errorf("%s is not a duration; write one such as 30s, 1m30s or 1.5h", Quote(text))
+	for {
+		match := durationPart.FindStringSubmatch(rest)
+		if match == nil || len(rest) > maxLength {
+			return nil, notDurationError(text)
 		}
-		rest = rest[len(part[0]):]
-		amount, _ := new(big.Rat).SetString(part[1])
-		unit, known := units[part[2]]
+		part, number, unitName := match[0], match[1], match[2]
+		rest = rest[len(part):]
+		amount, _ := new(big.Rat).SetString(number) // The pattern matches only valid numbers.
+		unit, known := units[unitName]
 		switch {
-		case part[2] == "" && amount.Sign() != 0:
+		case unitName == "" && rest != "":
+			return nil, notDurationError(text)
+		case unitName == "" && amount.Sign() != 0:
 			return nil, fmt.Errorf("%s has no unit; write %[2]ss for seconds or %[2]sm for minutes", Quote(text), text)
-		case part[2] != "" && !known:
-			return nil, fmt.Errorf("%s has the unknown unit %s; use ns, us, ms, s, m, h or d", Quote(text), Quote(part[2]))
+		case unitName != "" && !known:
+			return nil, fmt.Errorf("%s has the unknown unit %s; use ns, us, ms, s, m, h or d", Quote(text), Quote(unitName))
 		}
 		total.Add(total, amount.Mul(amount, big.NewRat(int64(unit), 1)))
+		if rest == "" {
+			return total, nil
+		}
 	}
-	return total, nil
+}
+
+func notDurationError(text string) error {
+	return fmt.Errorf("%s is not a duration; write one such as 30s, 1m30s or 1.5h", Quote(text))
 }
 
 // FormatDuration writes d exactly, leaving out the parts that are zero.
 func FormatDuration(d time.Duration) string {
-	return durationTidier.Replace(d.String() + ".")
+	return zeroPartRemover.Replace(d.String() + ".")
 }
 
-// The full stop marks the end, so that "1m0.5s" keeps its seconds.
-var durationTidier = strings.NewReplacer("h0m0s.", "h", "h0m", "h", "m0s.", "m", "µs.", "us", "s.", "s")
+// zeroPartRemover shortens the text of a time.Duration, as from "1h0m0s" to "1h", and spells
+// "µs" in ASCII. The text must have a full stop appended, which the replacer removes. It marks
+// the end, so that "1m0.5s" keeps its seconds.
+var zeroPartRemover = strings.NewReplacer("h0m0s.", "h", "h0m", "h", "m0s.", "m", "µs.", "us", "s.", "s")

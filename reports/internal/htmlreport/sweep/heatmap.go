@@ -22,7 +22,8 @@ type Row struct {
 	Cells []Cell
 }
 
-// A Cell gives the rate of one run in words, and as a Heat from 0 to 5. It is zero where there was no run.
+// A Cell gives the rate of one run and its confidence interval as text, and as a Heat from 0
+// to 5 that picks its colour. It is the zero Cell where there was no run.
 type Cell struct {
 	Rate, Interval string
 	Heat           int
@@ -31,32 +32,39 @@ type Cell struct {
 // heatSteps are the rates above which a cell gets one step hotter.
 var heatSteps = []float64{0, 0.05, 0.25, 0.5, 0.9}
 
-// heatMaps has one map for each case, and for each value of the params after the first two.
-func heatMaps(runs []result.Run, params []string, f result.Finding) []Chart {
+// heatMapCharts returns heat maps over the first two params: one for each case, and for each
+// combination of values of the remaining params.
+func heatMapCharts(runs []result.Run, params []string, f result.Finding) []Chart {
 	name := func(run result.Run) string {
 		run.Swept = params[2:]
 		return verdict.FullName(run)
 	}
 	var charts []Chart
-	for _, runs := range group(runs, name) {
-		charts = append(charts, Chart{Title: title(f, params[:2]...), Subject: name(runs[0]), HeatMap: heatMap(runs, params[0], params[1], f)})
+	for _, runs := range groupBy(runs, name) {
+		charts = append(charts, Chart{Title: chartTitle(f, params[:2]...), Subject: name(runs[0]), HeatMap: newHeatMap(runs, params[0], params[1], f)})
 	}
 	return charts
 }
 
-func heatMap(runs []result.Run, down, across string, f result.Finding) *HeatMap {
+// newHeatMap tabulates the rate of f, with the values of the param down as rows and those of
+// across as columns.
+func newHeatMap(runs []result.Run, down, across string, f result.Finding) *HeatMap {
 	m := &HeatMap{Down: escape.Line(down), Across: escape.Line(across)}
-	rows, columns := values(runs, down), values(runs, across)
+	rows, columns := paramValues(runs, down), paramValues(runs, across)
 	for _, value := range columns {
 		m.Columns = append(m.Columns, escape.Line(value))
 	}
 	for _, value := range rows {
-		m.Rows = append(m.Rows, Row{escape.Line(value), make([]Cell, len(columns))})
+		m.Rows = append(m.Rows, Row{Value: escape.Line(value), Cells: make([]Cell, len(columns))})
 	}
 	for _, run := range runs {
 		heat, _ := slices.BinarySearch(heatSteps, rate(run, f))
-		m.Rows[slices.Index(rows, run.Params[down])].Cells[slices.Index(columns, run.Params[across])] = Cell{
-			humanize.Percent(rate(run, f)), humanize.Interval(run.Findings[f], run.Iterations), heat,
+		row := slices.Index(rows, run.Params[down])
+		column := slices.Index(columns, run.Params[across])
+		m.Rows[row].Cells[column] = Cell{
+			Rate:     humanize.Percent(rate(run, f)),
+			Interval: humanize.Interval(run.Findings[f], run.Iterations),
+			Heat:     heat,
 		}
 	}
 	return m

@@ -14,32 +14,40 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-// A Chart is a Curve, for one swept param, or a HeatMap, for more.
+// A Chart has a Curve if one param is swept, or a HeatMap if several are.
 type Chart struct {
+	// Title says what is plotted, and Subject for which scenario and target.
 	Title, Subject string
 	Curve          *svg.Picture
 	HeatMap        *HeatMap
 }
 
-// Charts returns those of every scenario that sweeps a param. They show the rate
-// of leaks and, where nothing leaked, also that of the first finding that showed.
+// Charts returns the charts of every scenario that sweeps a param. They show the rate of leaks
+// and, where nothing leaked, also that of the first finding that showed.
 func Charts(runs []result.Run) []Chart {
 	var charts []Chart
 	ran := slices.DeleteFunc(slices.Clone(runs), func(r result.Run) bool { return r.Iterations == 0 })
-	for _, scenario := range group(ran, func(r result.Run) string { return verdict.FullName(result.Run{Scenario: r.Scenario, Target: r.Target}) }) {
-		params := varied(scenario)
-		for _, f := range plotted(scenario) {
+	for _, scenario := range groupBy(ran, scenarioName) {
+		params := variedParams(scenario)
+		for _, f := range findingsToPlot(scenario) {
 			if len(params) == 1 {
-				charts = append(charts, curves(scenario, params[0], f)...)
+				charts = append(charts, curveCharts(scenario, params[0], f)...)
 			} else if len(params) > 1 {
-				charts = append(charts, heatMaps(scenario, params, f)...)
+				charts = append(charts, heatMapCharts(scenario, params, f)...)
 			}
 		}
 	}
 	return charts
 }
 
-func plotted(runs []result.Run) []result.Finding {
+// scenarioName names the scenario and the target of a run, without its case and params.
+func scenarioName(run result.Run) string {
+	return verdict.FullName(result.Run{Scenario: run.Scenario, Target: run.Target})
+}
+
+// findingsToPlot returns Leak and, if none of the runs leaked, the first finding that did
+// show.
+func findingsToPlot(runs []result.Run) []result.Finding {
 	counts := map[result.Finding]int{}
 	for _, run := range runs {
 		for f, count := range run.Findings {
@@ -54,22 +62,23 @@ func plotted(runs []result.Run) []result.Finding {
 	return []result.Finding{result.Leak}
 }
 
-// group splits runs by a key, keeping their order.
-func group(runs []result.Run, key func(result.Run) string) [][]result.Run {
+// groupBy splits runs by a key, keeping their order.
+func groupBy(runs []result.Run, key func(result.Run) string) [][]result.Run {
 	var groups [][]result.Run
 	index := map[string]int{}
 	for _, run := range runs {
 		k := key(run)
 		if _, seen := index[k]; !seen {
-			index[k], groups = len(groups), append(groups, nil)
+			index[k] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[index[k]] = append(groups[index[k]], run)
 	}
 	return groups
 }
 
-// varied returns the swept params that took more than one value.
-func varied(runs []result.Run) []string {
+// variedParams returns the swept params that took more than one value.
+func variedParams(runs []result.Run) []string {
 	var params []string
 	for _, run := range runs {
 		for _, param := range run.Swept {
@@ -78,27 +87,32 @@ func varied(runs []result.Run) []string {
 			}
 		}
 	}
-	return slices.DeleteFunc(params, func(param string) bool { return len(values(runs, param)) < 2 })
+	return slices.DeleteFunc(params, func(param string) bool { return len(paramValues(runs, param)) < 2 })
 }
 
-// values returns those of a param: by size if they have one, or else as they came.
-func values(runs []result.Run, param string) []string {
+// paramValues returns the different values that a param has in the runs. They are in ascending
+// order if all are numeric, and otherwise in the order of the runs.
+func paramValues(runs []result.Run, param string) []string {
 	var all []string
-	sizes, sized := map[string]float64{}, true
+	sizes := map[string]float64{}
+	allNumeric := true
 	for _, run := range runs {
 		if value := run.Params[param]; !slices.Contains(all, value) {
-			n, ok := size(value)
-			all, sizes[value], sized = append(all, value), n, sized && ok
+			n, ok := numericValue(value)
+			all = append(all, value)
+			sizes[value] = n
+			allNumeric = allNumeric && ok
 		}
 	}
-	if sized {
+	if allNumeric {
 		slices.SortStableFunc(all, func(a, b string) int { return cmp.Compare(sizes[a], sizes[b]) })
 	}
 	return all
 }
 
-// size reads a duration, a number or a percentage. A range counts as its upper end.
-func size(value string) (float64, bool) {
+// numericValue reads a duration, a number or a percentage for sorting, and returns false for
+// any other text. A range counts as its upper end.
+func numericValue(value string) (float64, bool) {
 	if _, high, isRange := strings.Cut(value, ".."); isRange {
 		value = high
 	}
@@ -109,10 +123,11 @@ func size(value string) (float64, bool) {
 	return number, err == nil
 }
 
-func title(f result.Finding, params ...string) string {
+func chartTitle(f result.Finding, params ...string) string {
 	return escape.Line("Rate of " + string(f) + " by " + strings.Join(params, " and "))
 }
 
+// rate returns the share of a run's iterations that showed f.
 func rate(run result.Run, f result.Finding) float64 {
 	return float64(run.Findings[f]) / float64(run.Iterations)
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
+// point returns a run of the named case with a number of leaks. params holds names and values
+// in turn.
 func point(name string, leaks int, params ...string) result.Run {
 	run := sample.At(sample.Run("s", sample.Counts{result.Leak: leaks}, nil), params...)
 	run.Case = name
