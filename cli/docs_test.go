@@ -39,7 +39,8 @@ func sources(extension string) map[string]string {
 	return all
 }
 
-func blocks(page, language string) []string {
+// codeBlocks returns the contents of a page's fenced blocks in one language.
+func codeBlocks(page, language string) []string {
 	var all []string
 	for _, m := range codeBlock.FindAllStringSubmatch(page, -1) {
 		if m[1] == language {
@@ -49,8 +50,9 @@ func blocks(page, language string) []string {
 	return all
 }
 
-func squeeze(code string) string { return strings.Join(strings.Fields(code), " ") }
+func collapseSpace(code string) string { return strings.Join(strings.Fields(code), " ") }
 
+// anchors returns the link fragment of each heading of a page.
 func anchors(page string) []string {
 	var all []string
 	for line := range strings.Lines(page) {
@@ -67,19 +69,19 @@ var _ = Describe("the docs", func() {
 	It("show only Go that is compiled somewhere", func() {
 		var code strings.Builder
 		for _, text := range sources(".go") {
-			code.WriteString(squeeze(text))
+			code.WriteString(collapseSpace(text))
 		}
-		Expect(blocks(pages["../README.md"], "go")).NotTo(BeEmpty())
+		Expect(codeBlocks(pages["../README.md"], "go")).NotTo(BeEmpty())
 		for path, page := range pages {
-			for _, block := range blocks(page, "go") {
-				Expect(strings.Contains(code.String(), squeeze(block))).To(BeTrue(), "%s shows:\n%s", path, block)
+			for _, block := range codeBlocks(page, "go") {
+				Expect(strings.Contains(code.String(), collapseSpace(block))).To(BeTrue(), "%s shows:\n%s", path, block)
 			}
 		}
 	})
 
 	It("show only scenarios that load", func() {
 		for path, page := range pages {
-			for _, block := range blocks(page, "yaml") {
+			for _, block := range codeBlocks(page, "yaml") {
 				if strings.Contains(block, "apiVersion: soaksim/") {
 					Expect(scenarios.Parse(path, []byte(block))).NotTo(BeEmpty())
 				}
@@ -90,7 +92,7 @@ var _ = Describe("the docs", func() {
 	It("show only commands that pass", func() {
 		ran := 0
 		for _, page := range pages {
-			for _, block := range blocks(page, "sh") {
+			for _, block := range codeBlocks(page, "sh") {
 				for line := range strings.Lines(block) {
 					line, _, _ = strings.Cut(line, " #")
 					line, _, _ = strings.Cut(line, " >")

@@ -18,38 +18,48 @@ import (
 // shownPlacements is how many placements are printed for each outcome.
 const shownPlacements = 5
 
-func (a *app) exploreCommand() *cobra.Command {
-	var s selection
-	var depth int
+// An exploreCommand is "soaksim explore", which tries faults at every call in turn instead of at random.
+type exploreCommand struct {
+	scenarioCommand
+	depth int
+}
+
+func newExploreCommand(a *app) *cobra.Command {
+	var c exploreCommand
 	cmd := &cobra.Command{
 		Use:   "explore SCENARIO",
 		Short: "Try a crash, an error and a lost reply at every call of a clean run",
 		Args:  cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, refs []string) error {
-			target, specs, err := s.choose(cmd, a, refs)
-			if err != nil {
-				return err
-			}
-			if err := reports.Prepare(s.out); err != nil {
-				return err
-			}
-			onProgress, done := progress()
-			report, err := soak.Explore(cmd.Context(), target, specs, depth, soak.Options{Jobs: s.jobs, Progress: onProgress})
-			done()
-			if err != nil {
-				return err
-			}
-			for _, run := range report.Runs {
-				printPlacements(cmd.OutOrStdout(), run)
-			}
-			return a.publish(cmd, report, s.out)
-		},
+		RunE:  c.execute,
 	}
-	s.bindRun(cmd, a)
-	s.flags.IntVar(&depth, "depth", 1, "try every placement of up to `N` faults")
+	c.addRunFlags(cmd, a)
+	c.flags.IntVar(&c.depth, "depth", 1, "try every placement of up to `N` faults")
 	return cmd
 }
 
+func (c *exploreCommand) execute(cmd *cobra.Command, refs []string) error {
+	target, specs, err := c.targetAndRuns(cmd, refs)
+	if err != nil {
+		return err
+	}
+	if err := reports.Prepare(c.outDir); err != nil {
+		return err
+	}
+	onProgress, clearProgress := newProgress()
+	report, err := soak.Explore(cmd.Context(), target, specs, c.depth, soak.Options{Jobs: c.jobs, Progress: onProgress})
+	clearProgress()
+	if err != nil {
+		return err
+	}
+	for _, run := range report.Runs {
+		printPlacements(cmd.OutOrStdout(), run)
+	}
+	return c.app.publish(cmd, report, c.outDir)
+}
+
+// printPlacements groups the placements of an exploration by the findings that they gave, and
+// prints the size of each group with a few examples. A placement is a set of faults, each at
+// one call.
 func printPlacements(w io.Writer, run result.Run) {
 	fmt.Fprintf(w, "%s: %d placements, counting the empty one; %d tried (report.json lists all)\n",
 		escape.Line(reports.Name(run)), run.Planned, run.Iterations)

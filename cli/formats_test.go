@@ -11,18 +11,18 @@ import (
 	"github.com/soaksim/soaksim/reports"
 )
 
-// holds matches decoded JSON that has all that want has, and perhaps more fields.
-func holds(want any) OmegaMatcher {
+// containJSON matches decoded JSON that has all that want has, and perhaps more fields.
+func containJSON(want any) OmegaMatcher {
 	var parts []OmegaMatcher
 	switch want := want.(type) {
 	case map[string]any:
 		for key, value := range want {
-			parts = append(parts, HaveKeyWithValue(key, holds(value)))
+			parts = append(parts, HaveKeyWithValue(key, containJSON(value)))
 		}
 		return And(parts...)
 	case []any:
 		for _, value := range want {
-			parts = append(parts, holds(value))
+			parts = append(parts, containJSON(value))
 		}
 		return HaveExactElements(parts)
 	}
@@ -31,19 +31,19 @@ func holds(want any) OmegaMatcher {
 
 // The files under testdata are as their version wrote them. Never regenerate them.
 var _ = DescribeTable("files of a released format", func(version string) {
-	kept, err := filepath.Abs(filepath.Join("testdata", version))
+	fixtures, err := filepath.Abs(filepath.Join("testdata", version))
 	Expect(err).NotTo(HaveOccurred())
 
-	Expect(stdout(1, "replay", filepath.Join(kept, "failure.yaml"))).To(ContainSubstring("LEAK"))
-	stdout(1, "run", filepath.Join(kept, "scenario.yaml"))
-	stdout(0, "run", filepath.Join(kept, "scenario.yaml"), "--baseline", filepath.Join(kept, "report.json"))
+	Expect(stdout(1, "replay", filepath.Join(fixtures, "failure.yaml"))).To(ContainSubstring("LEAK"))
+	stdout(1, "run", filepath.Join(fixtures, "scenario.yaml"))
+	stdout(0, "run", filepath.Join(fixtures, "scenario.yaml"), "--baseline", filepath.Join(fixtures, "report.json"))
 
-	read, err := reports.Read(kept)
+	read, err := reports.Read(fixtures)
 	Expect(err).NotTo(HaveOccurred())
 	decode := func(data []byte, err error) (decoded any) {
 		Expect(err).NotTo(HaveOccurred())
 		Expect(json.Unmarshal(data, &decoded)).To(Succeed())
 		return decoded
 	}
-	Expect(decode(json.Marshal(read))).To(holds(decode(os.ReadFile(filepath.Join(kept, "report.json")))))
+	Expect(decode(json.Marshal(read))).To(containJSON(decode(os.ReadFile(filepath.Join(fixtures, "report.json")))))
 }, Entry(nil, "v1"))

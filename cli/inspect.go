@@ -2,9 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"runtime"
-	"runtime/debug"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -12,10 +9,7 @@ import (
 	"github.com/soaksim/soaksim/scenarios"
 )
 
-// version is set by the linker in release archives.
-var version string
-
-func listCommand() *cobra.Command {
+func newListCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "list", Short: "List the catalogue", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -32,13 +26,14 @@ func listCommand() *cobra.Command {
 	}
 }
 
-func showCommand() *cobra.Command {
+func newShowCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "show NAME", Short: "Print a scenario, to read or to start your own from", Args: cobra.ExactArgs(1),
 		ValidArgsFunction: completeCatalogue,
 		RunE: func(cmd *cobra.Command, refs []string) error {
 			loaded, err := scenarios.Load(refs...)
 			for i, s := range loaded {
+				// Text is the whole file, so a file with several scenarios is printed only once.
 				if i > 0 && s.File == loaded[i-1].File {
 					continue
 				}
@@ -52,12 +47,12 @@ func showCommand() *cobra.Command {
 	}
 }
 
-func (a *app) validateCommand() *cobra.Command {
-	var s selection
+func newValidateCommand(a *app) *cobra.Command {
+	var c scenarioCommand
 	cmd := &cobra.Command{
 		Use: "validate SCENARIO...", Short: "Check scenarios, and that the target can honour them, without running them",
 		RunE: func(cmd *cobra.Command, refs []string) error {
-			target, specs, err := s.choose(cmd, a, refs)
+			target, specs, err := c.targetAndRuns(cmd, refs)
 			if err != nil {
 				return err
 			}
@@ -71,11 +66,11 @@ func (a *app) validateCommand() *cobra.Command {
 			return nil
 		},
 	}
-	s.bindTarget(cmd, a)
+	c.addTargetFlags(cmd, a)
 	return cmd
 }
 
-func schemaCommand() *cobra.Command {
+func newSchemaCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "schema", Short: "Print the JSON Schema of scenario files, for editors", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -85,33 +80,7 @@ func schemaCommand() *cobra.Command {
 	}
 }
 
-func versionCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "version", Short: "Print the version, and those of the libraries under test", Args: cobra.NoArgs,
-		Run: func(cmd *cobra.Command, _ []string) {
-			own, others := "(devel)", []string{runtime.Version()}
-			if info, ok := debug.ReadBuildInfo(); ok {
-				for _, m := range append(info.Deps, &info.Main) {
-					switch m.Path {
-					case "github.com/soaksim/soaksim":
-						if m.Replace == nil && m.Version != "" {
-							own = m.Version
-						}
-					case "sigs.k8s.io/controller-runtime":
-						others = append(others, "controller-runtime "+m.Version)
-					case "github.com/crossplane/crossplane-runtime/v2":
-						others = append(others, "crossplane-runtime "+m.Version)
-					}
-				}
-			}
-			if version != "" {
-				own = version
-			}
-			fmt.Fprintf(cmd.OutOrStdout(), "soaksim %s (%s)\n", own, strings.Join(others, ", "))
-		},
-	}
-}
-
+// completeCatalogue offers the names of the built-in scenarios for shell completion.
 func completeCatalogue(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	catalogue, _ := scenarios.Load()
 	var names []cobra.Completion

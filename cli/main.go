@@ -1,8 +1,10 @@
-// Package cli is the soaksim command, for a binary with targets of its own.
+// Package cli implements the soaksim command. Call Main to build a binary that has targets of
+// your own.
 package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -11,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/soaksim/soaksim/internal/bundled"
 	"github.com/soaksim/soaksim/internal/text/suggest"
@@ -38,7 +41,7 @@ func Main(targets ...*soak.Target) {
 	// A second signal is not caught, and ends the process at once.
 	context.AfterFunc(ctx, stop)
 	a := &app{targets: targets}
-	if err := a.root().ExecuteContext(ctx); err != nil {
+	if err := a.rootCommand().ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		if a.status == exitPassed {
 			a.status = exitBadInput
@@ -47,13 +50,15 @@ func Main(targets ...*soak.Target) {
 	os.Exit(a.status)
 }
 
-// An app is one invocation. An error from a command is bad input, unless the command has set another status.
+// An app holds the state of one invocation of the command. An error from a subcommand counts
+// as bad input, unless the subcommand has set another exit status.
 type app struct {
 	targets []*soak.Target
-	status  int
+	// status is the exit status so far.
+	status int
 }
 
-func (a *app) root() *cobra.Command {
+func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   filepath.Base(os.Args[0]),
 		Short: "Soak a Kubernetes controller against a fake cloud, and report what leaks",
@@ -61,14 +66,17 @@ func (a *app) root() *cobra.Command {
 			"Exit status: 0 every expectation held; 1 one did not; 2 bad input; 3 undecided.",
 		SilenceUsage: true, SilenceErrors: true,
 	}
-	root.SetFlagErrorFunc(flagError)
-	root.AddCommand(a.runCommand(), a.replayCommand(), a.exploreCommand(), a.thresholdCommand(), a.mergeCommand(),
-		listCommand(), showCommand(), a.validateCommand(), schemaCommand(), versionCommand())
+	root.SetFlagErrorFunc(suggestFlag)
+	root.AddCommand(
+		newRunCommand(a), newReplayCommand(a), newExploreCommand(a), newThresholdCommand(a), newMergeCommand(a),
+		newListCommand(), newShowCommand(), newValidateCommand(a), newSchemaCommand(), newVersionCommand(),
+	)
 	return root
 }
 
-// conclude sets the exit status. A failure outranks a doubt.
-func (a *app) conclude(v result.Verdict) {
+// setExitStatus takes a verdict into account in the exit status. Failed outranks Undecided,
+// and Passed changes nothing.
+func (a *app) setExitStatus(v result.Verdict) {
 	switch {
 	case v == result.Failed:
 		a.status = exitFailed
@@ -91,4 +99,15 @@ func (a *app) target(name string) (*soak.Target, error) {
 		return a.targets[i], nil
 	}
 	return nil, fmt.Errorf("this binary has no target %q; did you mean %q? (it has %q)", name, suggest.Nearest(name, names), names)
+}
+
+// suggestFlag adds the nearest valid name to an error about an unknown flag.
+func suggestFlag(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+	return fmt.Errorf("%w; did you mean --%s?", err, suggest.Nearest(unknown.GetSpecifiedName(), names))
 }

@@ -9,43 +9,45 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-func (a *app) mergeCommand() *cobra.Command {
-	var out, baseline string
+func newMergeCommand(a *app) *cobra.Command {
+	var outDir, baseline string
 	cmd := &cobra.Command{
 		Use:   "merge DIR...",
 		Short: "Join the reports of a run's shards, and judge the whole",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
-			merged, err := merge(dirs)
+			merged, err := mergeShards(dirs)
 			if err != nil {
 				return err
 			}
-			compare, err := comparer(baseline)
+			compare, err := readBaseline(baseline)
 			if err != nil {
 				return err
 			}
-			if err := reports.Prepare(out); err != nil {
+			if err := reports.Prepare(outDir); err != nil {
 				return err
 			}
 			compare(merged)
-			return a.publish(cmd, merged, out)
+			return a.publish(cmd, merged, outDir)
 		},
 	}
-	cmd.Flags().StringVar(&out, "out", "out", "the `DIR` for the merged reports")
-	cmd.Flags().StringVar(&baseline, "baseline", "", "accept the findings of this earlier `REPORT.json`, at their rates there")
+	cmd.Flags().StringVar(&outDir, "out", "out", "the `DIR` for the merged reports")
+	addBaselineFlag(cmd, &baseline)
 	return cmd
 }
 
-func merge(dirs []string) (*result.Report, error) {
+// mergeShards reads the report of one shard from each folder, and joins them into one.
+func mergeShards(dirs []string) (*result.Report, error) {
 	shards := map[string]*result.Report{}
 	for _, dir := range dirs {
 		if shards[dir] != nil {
 			return nil, fmt.Errorf("%s: the shard is repeated", dir)
 		}
-		var err error
-		if shards[dir], err = reports.Read(dir); err != nil {
+		shard, err := reports.Read(dir)
+		if err != nil {
 			return nil, err
 		}
+		shards[dir] = shard
 	}
 	return reports.Merge(shards)
 }

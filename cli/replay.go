@@ -14,61 +14,64 @@ import (
 	"github.com/soaksim/soaksim/soak"
 )
 
-type replayFlags struct {
-	selection
-	logs, all bool
+// A replayCommand is "soaksim replay", which plays a single iteration and prints what happened
+// in it.
+type replayCommand struct {
+	scenarioCommand
+	showLogs, showAllEvents bool
 }
 
-func (a *app) replayCommand() *cobra.Command {
-	var f replayFlags
+func newReplayCommand(a *app) *cobra.Command {
+	var c replayCommand
 	cmd := &cobra.Command{
 		Use:   "replay FILE",
 		Short: "Play a saved failure once and tell its story; exit 1 while it still fails",
 		Args:  cobra.ExactArgs(1),
-		RunE:  func(cmd *cobra.Command, refs []string) error { return a.replay(cmd, refs, &f) },
+		RunE:  c.execute,
 	}
-	f.bindTarget(cmd, a)
-	f.flags.StringVar(&f.only, "case", "", "take the case of this `NAME`")
-	f.flags.Int64Var(&f.seed, "seed", 0, "play the iteration that has this seed (default: the file's)")
-	f.flags.BoolVar(&f.logs, "logs", false, "show the controller's own logs")
-	f.flags.BoolVar(&f.all, "all", false, "show every event")
-	f.flags.StringVar(&f.out, "out", "", "also write reports, with a timeline, to `DIR`")
+	c.addTargetFlags(cmd, a)
+	c.flags.StringVar(&c.caseName, "case", "", "take the case of this `NAME`")
+	c.flags.Int64Var(&c.seed, "seed", 0, "play the iteration that has this seed (default: the file's)")
+	c.flags.BoolVar(&c.showLogs, "logs", false, "show the controller's own logs")
+	c.flags.BoolVar(&c.showAllEvents, "all", false, "show every event")
+	c.flags.StringVar(&c.outDir, "out", "", "also write reports, with a timeline, to `DIR`")
 	return cmd
 }
 
-func (a *app) replay(cmd *cobra.Command, refs []string, f *replayFlags) error {
-	target, spec, err := a.chooseReplay(cmd, refs, f)
+func (c *replayCommand) execute(cmd *cobra.Command, refs []string) error {
+	target, spec, err := c.chooseOneRun(cmd, refs)
 	if err != nil {
 		return err
 	}
-	if f.out != "" {
-		if err := reports.Prepare(f.out); err != nil {
+	if c.outDir != "" {
+		if err := reports.Prepare(c.outDir); err != nil {
 			return err
 		}
 	}
-	replayed, err := soak.Replay(cmd.Context(), target, spec, f.logs)
+	replayed, err := soak.Replay(cmd.Context(), target, spec, c.showLogs)
 	if err != nil {
 		return err
 	}
 	run := replayed.Report.Runs[0]
-	a.conclude(run.Verdict)
-	if f.all && len(run.Failures) == 0 {
+	c.app.setExitStatus(run.Verdict)
+	if c.showAllEvents && len(run.Failures) == 0 {
 		fmt.Fprintln(cmd.OutOrStdout(), reports.Story(result.Failure{History: replayed.History}, true))
 	}
-	tell(cmd.OutOrStdout(), run, replayed.Unmatched, f.all)
-	if f.out == "" {
+	printReplay(cmd.OutOrStdout(), run, replayed.Unmatched, c.showAllEvents)
+	if c.outDir == "" {
 		return nil
 	}
-	return a.write(replayed.Report, f.out)
+	return c.app.writeReports(replayed.Report, c.outDir)
 }
 
-// chooseReplay takes the target from the file, unless the flag names one.
-func (a *app) chooseReplay(cmd *cobra.Command, refs []string, f *replayFlags) (*soak.Target, scenarios.Spec, error) {
-	loaded, set, err := f.load(cmd, refs)
+// chooseOneRun returns the target and the run to replay, and fails if the file holds several
+// runs. Unless --target names one, the target is the first that the run applies to.
+func (c *replayCommand) chooseOneRun(cmd *cobra.Command, refs []string) (*soak.Target, scenarios.Spec, error) {
+	loaded, set, err := c.load(cmd, refs)
 	if err != nil {
 		return nil, scenarios.Spec{}, err
 	}
-	specs, err := f.expand(loaded, set)
+	specs, err := c.expandRuns(loaded, set)
 	if err != nil {
 		return nil, scenarios.Spec{}, err
 	}
@@ -76,24 +79,27 @@ func (a *app) chooseReplay(cmd *cobra.Command, refs []string, f *replayFlags) (*
 		return nil, scenarios.Spec{}, fmt.Errorf("%s holds %d runs, and a replay is of one: choose it with --case and --set", refs[0], len(specs))
 	}
 	spec := specs[0]
-	if f.flags.Changed("target") {
-		target, err := a.target(f.target)
+	if c.flags.Changed("target") {
+		target, err := c.app.target(c.targetName)
 		return target, spec, err
 	}
-	if i := slices.IndexFunc(a.targets, func(t *soak.Target) bool { return t.Applies(spec) }); i >= 0 {
-		return a.targets[i], spec, nil
+	if i := slices.IndexFunc(c.app.targets, func(t *soak.Target) bool { return t.Applies(spec) }); i >= 0 {
+		return c.app.targets[i], spec, nil
 	}
-	return nil, spec, spec.Errorf("targets", "it is for %q, and this binary has %q: use another binary, or --target", spec.Targets, a.targetNames())
+	return nil, spec, spec.Errorf("targets", "it is for %q, and this binary has %q: use another binary, or --target", spec.Targets, c.app.targetNames())
 }
 
-func tell(w io.Writer, run result.Run, unmatched []string, everything bool) {
-	for _, f := range run.Failures {
-		if slices.Contains(run.Unmet, f.Finding) || len(run.Unmet) == 0 {
-			fmt.Fprintln(w, reports.Story(f, everything))
+// printReplay prints the failures and problems of a replayed run, and then its verdict. If
+// some findings were unexpected, it leaves out the others. unmatched lists the faults that
+// matched no call.
+func printReplay(w io.Writer, run result.Run, unmatched []string, allEvents bool) {
+	for _, failure := range run.Failures {
+		if slices.Contains(run.Unmet, failure.Finding) || len(run.Unmet) == 0 {
+			fmt.Fprintln(w, reports.Story(failure, allEvents))
 		}
 	}
-	for _, p := range run.Problems {
-		fmt.Fprintf(w, "%s: %s\n%s\n", p.Kind, escape.Line(p.Message), p.Stack)
+	for _, problem := range run.Problems {
+		fmt.Fprintf(w, "%s: %s\n%s\n", problem.Kind, escape.Line(problem.Message), problem.Stack)
 	}
 	for _, fault := range unmatched {
 		fmt.Fprintf(w, "The fault %s no longer matches any call.\n", escape.Line(fault))

@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,65 +14,70 @@ import (
 	"github.com/soaksim/soaksim/soak"
 )
 
-type runFlags struct {
-	selection
+// A runCommand is "soaksim run", which plays every run of the given scenarios and reports on
+// them.
+type runCommand struct {
+	scenarioCommand
 	wallTime        time.Duration
 	shard, baseline string
 }
 
-func (a *app) runCommand() *cobra.Command {
-	var f runFlags
+func newRunCommand(a *app) *cobra.Command {
+	var c runCommand
 	cmd := &cobra.Command{
 		Use:   "run [SCENARIO...]",
 		Short: "Run scenarios: files, folders or catalogue names; none means the catalogue",
-		RunE:  func(cmd *cobra.Command, refs []string) error { return a.run(cmd, refs, &f) },
+		RunE:  c.execute,
 	}
-	f.bindRun(cmd, a)
-	f.flags.IntVar(&f.iterations, "iterations", 0, "iterations of each run (default: the scenario's)")
-	f.flags.DurationVar(&f.wallTime, "for", 0, "run for this much wall time in all, instead of a number of iterations")
-	f.flags.StringVar(&f.shard, "shard", "", "run only part `I/N` of the iterations, I counting from 0")
-	f.flags.StringVar(&f.baseline, "baseline", "", "accept the findings of this earlier `REPORT.json`, at their rates there")
+	c.addRunFlags(cmd, a)
+	c.flags.IntVar(&c.iterations, "iterations", 0, "iterations of each run (default: the scenario's)")
+	c.flags.DurationVar(&c.wallTime, "for", 0, "run for this much wall time in all, instead of a number of iterations")
+	c.flags.StringVar(&c.shard, "shard", "", "run only part `I/N` of the iterations, I counting from 0")
+	addBaselineFlag(cmd, &c.baseline)
 	cmd.MarkFlagsMutuallyExclusive("for", "iterations")
 	return cmd
 }
 
-func (a *app) run(cmd *cobra.Command, refs []string, f *runFlags) error {
-	if f.flags.Changed("for") && f.wallTime <= 0 {
+func (c *runCommand) execute(cmd *cobra.Command, refs []string) error {
+	if c.flags.Changed("for") && c.wallTime <= 0 {
 		return errors.New("--for must be positive")
 	}
-	shard, err := parseShard(f.shard)
+	shard, err := parseShard(c.shard)
 	if err != nil {
 		return err
 	}
-	target, specs, err := f.choose(cmd, a, refs)
+	target, specs, err := c.targetAndRuns(cmd, refs)
 	if err != nil {
 		return err
 	}
-	compare, err := comparer(f.baseline)
+	compare, err := readBaseline(c.baseline)
 	if err != nil {
 		return err
 	}
-	if err := reports.Prepare(f.out); err != nil {
+	if err := reports.Prepare(c.outDir); err != nil {
 		return err
 	}
-	onProgress, done := progress()
-	report, err := soak.Run(cmd.Context(), target, specs, soak.Options{Jobs: f.jobs, Shard: shard, For: f.wallTime, Progress: onProgress})
-	done()
+	onProgress, clearProgress := newProgress()
+	report, err := soak.Run(cmd.Context(), target, specs, soak.Options{Jobs: c.jobs, Shard: shard, For: c.wallTime, Progress: onProgress})
+	clearProgress()
 	if err != nil {
 		return err
 	}
 	compare(report)
-	return a.publish(cmd, report, f.out)
+	return c.app.publish(cmd, report, c.outDir)
 }
 
-// comparer reads a baseline, if there is one, before the run can overwrite it.
-func comparer(path string) (func(*result.Report), error) {
-	if path == "" {
-		return func(*result.Report) {}, nil
+// parseShard reads the "I/N" of --shard. It returns nil for an empty text, which means all
+// iterations.
+func parseShard(text string) (*result.Shard, error) {
+	if text == "" {
+		return nil, nil
 	}
-	baseline, err := reports.Read(path)
-	if err != nil {
-		return nil, fmt.Errorf("--baseline: %w", err)
+	left, right, _ := strings.Cut(text, "/")
+	index, errIndex := strconv.Atoi(left)
+	count, errCount := strconv.Atoi(right)
+	if errIndex != nil || errCount != nil || index < 0 || index >= count {
+		return nil, fmt.Errorf("--shard %s: want I/N, with I from 0 to N-1", text)
 	}
-	return func(r *result.Report) { reports.Compare(r, baseline) }, nil
+	return &result.Shard{Index: index, Count: count}, nil
 }

@@ -55,8 +55,8 @@ var _ = Describe("run", func() {
 
 	DescribeTable("exits 2, with the cause, before anything is run",
 		func(body string, args []string, want string) {
-			out, complaint := soaksim(2, append([]string{"run", scenario(body)}, args...)...)
-			Expect(complaint).To(MatchRegexp(want))
+			out, stderr := soaksim(2, append([]string{"run", scenario(body)}, args...)...)
+			Expect(stderr).To(MatchRegexp(want))
 			Expect(out).To(BeEmpty())
 			Expect(filepath.Join(dir, "out")).NotTo(BeADirectory())
 		},

@@ -11,20 +11,11 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gexec"
 
-	"github.com/soaksim/soaksim/cli"
-	"github.com/soaksim/soaksim/reports"
+	"github.com/soaksim/soaksim/internal/testutil/clitest"
 	"github.com/soaksim/soaksim/result"
 )
 
-// asCommand makes the test binary the command, which spares each run of the tests a second link.
-const asCommand = "SOAKSIM_TEST_AS_COMMAND"
-
-func TestMain(m *testing.M) {
-	if os.Getenv(asCommand) != "" {
-		cli.Main()
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { clitest.Main(m) }
 
 func TestCLI(t *testing.T) {
 	RegisterFailHandler(Fail)
@@ -37,12 +28,12 @@ var dir string
 
 var _ = BeforeEach(func() { dir = GinkgoT().TempDir() })
 
+// launch starts the command in dir, and does not wait for it.
 func launch(args ...string) *gexec.Session {
 	GinkgoHelper()
-	self, err := os.Executable()
-	Expect(err).NotTo(HaveOccurred())
-	cmd := exec.Command(self, args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), asCommand+"=1")
+	cmd := exec.Command(clitest.Binary(), args...)
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), clitest.AsCommand)
 	session, err := gexec.Start(cmd, GinkgoWriter, GinkgoWriter)
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(func() { session.Kill() })
@@ -58,28 +49,32 @@ func soaksim(status int, args ...string) (stdout, stderr string) {
 	return stdout, stderr
 }
 
+// stdout is soaksim, for a test that needs only the standard output.
 func stdout(status int, args ...string) string {
 	GinkgoHelper()
 	out, _ := soaksim(status, args...)
 	return out
 }
 
+// write puts a file in dir, and returns its name.
 func write(name, text string) string {
 	GinkgoHelper()
 	Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644)).To(Succeed())
 	return name
 }
 
+// scenario writes s.yaml with a header of three lines and then body, and returns the file's
+// name.
 func scenario(body string) string {
 	GinkgoHelper()
 	return write("s.yaml", "apiVersion: soaksim/v1\nname: s\nduration: 1m\n"+body)
 }
 
+// report reads the report that the command wrote to the folder out.
 func report(out string) *result.Report {
 	GinkgoHelper()
-	r, err := reports.Read(filepath.Join(dir, out))
-	Expect(err).NotTo(HaveOccurred())
-	return r
+	return clitest.ReadReport(dir, out)
 }
 
+// lostReply is the body of a scenario that leaks in about 30% of its iterations.
 const lostReply = "params: {p: 30%}\nfaults: [{kind: lose-reply, op: cloud.create, nth: 1, probability: ${p}}]\n"

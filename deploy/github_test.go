@@ -11,9 +11,11 @@ import (
 	. "github.com/onsi/gomega"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/soaksim/soaksim/internal/testutil/clitest"
 	"github.com/soaksim/soaksim/result"
 )
 
+// A step is one step of a job in a workflow file.
 type step struct {
 	Uses, Run, If string
 	Env, With     map[string]string
@@ -34,6 +36,8 @@ type workflow struct {
 	checkout, artifacts, summary string
 }
 
+// loadWorkflow reads a workflow file and prepares a checkout that holds scenario. Unless
+// baselineScenario is empty, the checkout also gets that scenario's report as its baseline.
 func loadWorkflow(name, scenario, baselineScenario string) *workflow {
 	GinkgoHelper()
 	data, err := os.ReadFile(filepath.Join("github", name))
@@ -44,7 +48,7 @@ func loadWorkflow(name, scenario, baselineScenario string) *workflow {
 
 	write(filepath.Join(w.checkout, w.Env["SCENARIOS"], "s.yaml"), scenario)
 	if baselineScenario != "" {
-		Expect(os.Rename(unsharded(baselineScenario), filepath.Join(w.checkout, w.Env["BASELINE"]))).To(Succeed())
+		Expect(os.Rename(runUnsharded(baselineScenario), filepath.Join(w.checkout, w.Env["BASELINE"]))).To(Succeed())
 	}
 	write(filepath.Join(tmp, "tools", "go"), "#!/bin/sh\n"+`mkdir -p "$(dirname "$3")" && cp "$(command -v soaksim)" "$3"`)
 	maps.Copy(w.Env, map[string]string{
@@ -54,10 +58,12 @@ func loadWorkflow(name, scenario, baselineScenario string) *workflow {
 	return w
 }
 
-// play returns the exit status of the first step of a job to fail, or 0.
-func (w *workflow) play(name string, index int) (status int) {
+// runJob runs a job as the index-th of its matrix. It returns the exit status of the first
+// step to fail, or 0.
+func (w *workflow) runJob(name string, index int) (status int) {
 	GinkgoHelper()
-	job, dir := w.Jobs[name], GinkgoT().TempDir()
+	job := w.Jobs[name]
+	dir := GinkgoT().TempDir()
 	Expect(job.Steps).NotTo(BeEmpty())
 	expand := strings.NewReplacer("${{ strategy.job-index }}", fmt.Sprint(index),
 		"${{ strategy.job-total }}", fmt.Sprint(len(job.Strategy.Matrix.Shard))).Replace
@@ -68,7 +74,7 @@ func (w *workflow) play(name string, index int) (status int) {
 			continue
 		}
 		if s.Uses != "" {
-			w.use(s, dir, expand)
+			w.runAction(s, dir, expand)
 			continue
 		}
 		var env []string
@@ -77,17 +83,20 @@ func (w *workflow) play(name string, index int) (status int) {
 				env = append(env, key+"="+expand(value))
 			}
 		}
-		if own := execute(dir, env, "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", s.Run); status == 0 {
-			status = own
+		stepStatus := execute(dir, env, "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", s.Run)
+		if status == 0 {
+			status = stepStatus
 		}
 	}
 	return status
 }
 
-func (w *workflow) use(s step, dir string, expand func(string) string) {
+// runAction imitates the action that a step uses, in the job's folder dir.
+func (w *workflow) runAction(s step, dir string, expand func(string) string) {
 	GinkgoHelper()
 	path := filepath.Join(dir, s.With["path"])
-	switch action, _, _ := strings.Cut(s.Uses, "@"); action {
+	action, _, _ := strings.Cut(s.Uses, "@")
+	switch action {
 	case "actions/checkout":
 		Expect(os.CopyFS(dir, os.DirFS(w.checkout))).To(Succeed())
 	case "actions/upload-artifact":
@@ -106,31 +115,32 @@ func (w *workflow) use(s step, dir string, expand func(string) string) {
 	}
 }
 
-// shards builds, then plays every shard and returns their statuses.
-func (w *workflow) shards() (statuses []int) {
+// runShards runs the build job and then every shard, and returns the shards' exit statuses.
+func (w *workflow) runShards() (statuses []int) {
 	GinkgoHelper()
-	Expect(w.play("build", 0)).To(BeZero())
+	Expect(w.runJob("build", 0)).To(BeZero())
 	for index := range w.Jobs["shard"].Strategy.Matrix.Shard {
-		statuses = append(statuses, w.play("shard", index))
+		statuses = append(statuses, w.runJob("shard", index))
 	}
 	return statuses
 }
 
-// published returns the uploaded report, whose summary must be the job's.
-func (w *workflow) published() *result.Report {
+// publishedReport returns the uploaded report, and expects its summary to be the job's
+// summary.
+func (w *workflow) publishedReport() *result.Report {
 	GinkgoHelper()
 	summary, err := os.ReadFile(filepath.Join(w.artifacts, "soak-report", "summary.md"))
 	Expect(err).NotTo(HaveOccurred())
 	Expect(os.ReadFile(w.summary)).To(Equal(summary))
-	return report(w.artifacts, "soak-report")
+	return clitest.ReadReport(w.artifacts, "soak-report")
 }
 
 var _ = Describe("the pull request workflow", func() {
 	DescribeTable("gates on the baseline, and publishes either way",
 		func(baseline string, status int, verdict result.Verdict) {
 			w := loadWorkflow("soak.yml", leaky, baseline)
-			Expect(w.play("soak", 0)).To(Equal(status))
-			Expect(w.published().Verdict).To(Equal(verdict))
+			Expect(w.runJob("soak", 0)).To(Equal(status))
+			Expect(w.publishedReport().Verdict).To(Equal(verdict))
 		},
 		Entry("a known leak", leaky, 0, result.Passed),
 		Entry("a new leak", clean, 1, result.Failed),
@@ -138,7 +148,7 @@ var _ = Describe("the pull request workflow", func() {
 
 	It("fails without its baseline", func() {
 		w := loadWorkflow("soak.yml", clean, "")
-		Expect(w.play("soak", 0)).To(Equal(2))
+		Expect(w.runJob("soak", 0)).To(Equal(2))
 		Expect(os.ReadFile(w.summary)).To(ContainSubstring("no report"))
 	})
 })
@@ -149,9 +159,9 @@ var _ = Describe("the sharded workflow", func() {
 	DescribeTable("leaves the verdict to the merge",
 		func(scenario, baseline string, status int) {
 			w := loadWorkflow(file, scenario, baseline)
-			Expect(w.shards()).To(HaveEach(0))
-			Expect(w.play("merge", 0)).To(Equal(status))
-			Expect(w.published()).To(equalUnsharded(scenario))
+			Expect(w.runShards()).To(HaveEach(0))
+			Expect(w.runJob("merge", 0)).To(Equal(status))
+			Expect(w.publishedReport()).To(equalUnsharded(scenario))
 		},
 		Entry("a known leak", leaky, leaky, 0),
 		Entry("a new leak", leaky, clean, 1),
@@ -162,24 +172,25 @@ var _ = Describe("the sharded workflow", func() {
 		w := loadWorkflow(file, clean, clean)
 		Expect(w.Jobs["shard"].Strategy.FailFast).To(HaveValue(BeFalse()))
 		Expect(w.Jobs["merge"].If).To(Equal("always()"))
-		Expect(w.shards()).To(HaveEach(0))
+		Expect(w.runShards()).To(HaveEach(0))
 		Expect(os.RemoveAll(filepath.Join(w.artifacts, "soak-shard-3"))).To(Succeed())
-		Expect(w.play("merge", 0)).To(Equal(2))
+		Expect(w.runJob("merge", 0)).To(Equal(2))
 		Expect(os.ReadFile(w.summary)).To(ContainSubstring("not merged"))
 	})
 
 	It("fails the shards and the merge on bad input", func() {
 		w := loadWorkflow(file, "nonsense", clean)
-		Expect(w.shards()).To(HaveEach(2))
-		Expect(w.play("merge", 0)).To(Equal(2))
+		Expect(w.runShards()).To(HaveEach(2))
+		Expect(w.runJob("merge", 0)).To(Equal(2))
 	})
 
 	It("runs by wall time at night, with a new seed", func() {
 		w := loadWorkflow(file, clean, clean)
-		w.Env["GITHUB_EVENT_NAME"], w.Env["NIGHTLY_FOR"] = "schedule", "1ns"
-		Expect(w.shards()).To(HaveEach(0))
-		Expect(w.play("merge", 0)).To(BeZero())
+		w.Env["GITHUB_EVENT_NAME"] = "schedule"
+		w.Env["NIGHTLY_FOR"] = "1ns"
+		Expect(w.runShards()).To(HaveEach(0))
+		Expect(w.runJob("merge", 0)).To(BeZero())
 		// With no time to spare, each shard plays one iteration.
-		Expect(w.published().Runs).To(ConsistOf(And(HaveField("Seed", BeEquivalentTo(42)), HaveField("Iterations", 4))))
+		Expect(w.publishedReport().Runs).To(ConsistOf(And(HaveField("Seed", BeEquivalentTo(42)), HaveField("Iterations", 4))))
 	})
 })

@@ -22,6 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/yaml"
 
+	"github.com/soaksim/soaksim/internal/testutil/clitest"
 	"github.com/soaksim/soaksim/internal/testutil/envtestbin"
 )
 
@@ -112,10 +113,10 @@ var _ = Describe("the Kubernetes manifests", Ordered, ContinueOnFailure, func() 
 			Expect(runPod(shards.Spec.Template.Spec, root, index)).To(Equal(1))
 		}
 		Expect(runPod(merge.Spec.Template.Spec, root, 0)).To(Equal(1))
-		Expect(report(root, "results", "merged")).To(equalUnsharded(leaky))
+		Expect(clitest.ReadReport(root, "results", "merged")).To(equalUnsharded(leaky))
 	})
 
-	// The spec plays the kubelet.
+	// No kubelet runs, so each spec sets the status of the pods itself.
 	Context("under the real Job controller", func() {
 		BeforeAll(func() {
 			program, err := exec.LookPath(filepath.Join(binaries, "kube-controller-manager"))
@@ -130,8 +131,8 @@ var _ = Describe("the Kubernetes manifests", Ordered, ContinueOnFailure, func() 
 			DeferCleanup(func() { session.Kill().Wait(time.Minute) })
 		})
 
-		// exit waits for a new pod of a shard, and ends it.
-		exit := func(ctx context.Context, index int, code int32, conditions ...corev1.PodCondition) {
+		// endPod waits for a new pod of a shard, and ends it.
+		endPod := func(ctx context.Context, index int, code int32, conditions ...corev1.PodCondition) {
 			GinkgoHelper()
 			var pods corev1.PodList
 			Eventually(func() ([]corev1.Pod, error) {
@@ -141,7 +142,8 @@ var _ = Describe("the Kubernetes manifests", Ordered, ContinueOnFailure, func() 
 			}).Should(HaveLen(1))
 			pod := &pods.Items[0]
 			patch := client.MergeFrom(pod.DeepCopy())
-			pod.Status.Phase, pod.Status.Conditions = corev1.PodFailed, conditions
+			pod.Status.Phase = corev1.PodFailed
+			pod.Status.Conditions = conditions
 			if code == 0 {
 				pod.Status.Phase = corev1.PodSucceeded
 			}
@@ -157,12 +159,12 @@ var _ = Describe("the Kubernetes manifests", Ordered, ContinueOnFailure, func() 
 		}
 
 		It("retry a shard that was evicted or killed, and none that has a result", func(ctx SpecContext) {
-			exit(ctx, 0, 1)
-			exit(ctx, 1, 3)
-			exit(ctx, 2, 3, corev1.PodCondition{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue})
-			exit(ctx, 3, 137)
-			exit(ctx, 2, 0)
-			exit(ctx, 3, 0)
+			endPod(ctx, 0, 1)
+			endPod(ctx, 1, 3)
+			endPod(ctx, 2, 3, corev1.PodCondition{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue})
+			endPod(ctx, 3, 137)
+			endPod(ctx, 2, 0)
+			endPod(ctx, 3, 0)
 			Eventually(ctx, status).WithTimeout(time.Minute).Should(And(
 				HaveField("Conditions", ContainElement(HaveField("Type", batchv1.JobFailed))),
 				HaveField("FailedIndexes", HaveValue(Equal("0,1"))), HaveField("CompletedIndexes", "2,3")))
@@ -172,7 +174,7 @@ var _ = Describe("the Kubernetes manifests", Ordered, ContinueOnFailure, func() 
 		})
 
 		It("stop every shard on bad input", func(ctx SpecContext) {
-			exit(ctx, 0, 2)
+			endPod(ctx, 0, 2)
 			Eventually(ctx, status).WithTimeout(time.Minute).Should(And(HaveField("Active", BeZero()),
 				HaveField("Conditions", ContainElement(HaveField("Reason", batchv1.JobReasonPodFailurePolicy)))))
 		})

@@ -10,20 +10,10 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/soaksim/soaksim/cli"
-	"github.com/soaksim/soaksim/reports"
-	"github.com/soaksim/soaksim/result"
+	"github.com/soaksim/soaksim/internal/testutil/clitest"
 )
 
-// asCommand makes the test binary the command, which spares each run of the tests a second link.
-const asCommand = "SOAKSIM_TEST_AS_COMMAND"
-
-func TestMain(m *testing.M) {
-	if os.Getenv(asCommand) != "" {
-		cli.Main()
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { clitest.Main(m) }
 
 func TestDeploy(t *testing.T) {
 	RegisterFailHandler(Fail)
@@ -39,15 +29,13 @@ const (
 	undecided = clean + "settle: 1m\nworkload: {createAt: 5m}\n"
 
 	// launcher stands in for the soaksim binary.
-	launcher = "#!/bin/sh\n" + asCommand + `=1 exec "$SOAKSIM_TEST_BINARY" "$@"` + "\n"
+	launcher = "#!/bin/sh\n" + clitest.AsCommand + ` exec "$SOAKSIM_TEST_BINARY" "$@"` + "\n"
 )
 
 var _ = BeforeSuite(func() {
-	self, err := os.Executable()
-	Expect(err).NotTo(HaveOccurred())
 	bin := GinkgoT().TempDir()
 	write(filepath.Join(bin, "soaksim"), launcher)
-	GinkgoT().Setenv("SOAKSIM_TEST_BINARY", self)
+	GinkgoT().Setenv("SOAKSIM_TEST_BINARY", clitest.Binary())
 	GinkgoT().Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 })
 
@@ -61,22 +49,17 @@ func write(path, text string) {
 func execute(dir string, env []string, command ...string) int {
 	GinkgoHelper()
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), env...)
 	cmd.Stdout, cmd.Stderr = GinkgoWriter, GinkgoWriter
 	Expect(cmd.Start()).To(Succeed())
-	_ = cmd.Wait() // The status says how it went.
+	_ = cmd.Wait() // A failure shows in the exit status.
 	return cmd.ProcessState.ExitCode()
 }
 
-func report(path ...string) *result.Report {
-	GinkgoHelper()
-	r, err := reports.Read(filepath.Join(path...))
-	Expect(err).NotTo(HaveOccurred())
-	return r
-}
-
-// unsharded runs a scenario whole, and returns the path of its report.
-func unsharded(scenario string) string {
+// runUnsharded runs all iterations of a scenario in one process, and returns the path of its
+// report.
+func runUnsharded(scenario string) string {
 	GinkgoHelper()
 	dir := GinkgoT().TempDir()
 	write(filepath.Join(dir, "s.yaml"), scenario)
@@ -84,9 +67,11 @@ func unsharded(scenario string) string {
 	return filepath.Join(dir, "out", "report.json")
 }
 
+// equalUnsharded matches a merged report whose run equals that of the scenario run without
+// shards.
 func equalUnsharded(scenario string) OmegaMatcher {
 	GinkgoHelper()
-	whole := report(unsharded(scenario)).Runs[0]
+	whole := clitest.ReadReport(runUnsharded(scenario)).Runs[0]
 	Expect(whole.Digest).NotTo(BeEmpty())
 	return HaveField("Runs", ConsistOf(And(
 		HaveField("Digest", whole.Digest), HaveField("Iterations", 6), HaveField("Findings", whole.Findings))))

@@ -9,10 +9,11 @@ import (
 	"github.com/soaksim/soaksim/soak"
 )
 
+// committedDir is where a package keeps saved failures as regression tests.
 const committedDir = "testdata/failures"
 
-// known holds the targets that Main was given, if it was called.
-var known []*soak.Target
+// registeredTargets holds the targets that Main was given, or nil if it was not called.
+var registeredTargets []*soak.Target
 
 // replayCommitted returns the report of the first committed failure that does not pass, or nil.
 func replayCommitted(target *soak.Target) (*result.Report, error) {
@@ -27,13 +28,16 @@ func replayCommitted(target *soak.Target) (*result.Report, error) {
 	return nil, nil
 }
 
+// replayFile replays the runs in file that apply to the target. It returns the report of the
+// first that does not pass, or nil.
 func replayFile(target *soak.Target, file string) (*result.Report, error) {
-	specs, err := load(file)
+	specs, err := loadSpecs(file)
 	if err != nil {
 		return nil, err
 	}
 	for _, spec := range specs {
-		if known != nil && !slices.ContainsFunc(known, func(t *soak.Target) bool { return t.Applies(spec) }) {
+		applies := func(t *soak.Target) bool { return t.Applies(spec) }
+		if registeredTargets != nil && !slices.ContainsFunc(registeredTargets, applies) {
 			return nil, spec.Errorf("targets", "this failure would never be replayed: the package has no target %q", spec.Targets)
 		}
 		if !target.Applies(spec) {

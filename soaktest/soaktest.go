@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -30,7 +31,7 @@ import (
 // do calls soak.Register first thing instead.
 func Main(m *testing.M, targets ...*soak.Target) {
 	soak.Register(targets...)
-	known = targets
+	registeredTargets = targets
 	os.Exit(m.Run())
 }
 
@@ -46,31 +47,34 @@ type T interface {
 func Run(t T, target *soak.Target, refs ...string) {
 	t.Helper()
 	report, err := Soak(target, refs...)
-	judge(t, report, err)
+	failUnlessPassed(t, report, err)
 }
 
 // RunSpecs is Run for scenarios written in Go.
 func RunSpecs(t T, target *soak.Target, specs ...scenarios.Spec) {
 	t.Helper()
 	report, err := SoakSpecs(target, specs...)
-	judge(t, report, err)
+	failUnlessPassed(t, report, err)
 }
 
-func judge(t T, report *result.Report, err error) {
+// failUnlessPassed fails the test if there was an error or the report did not pass, and
+// otherwise logs the report.
+func failUnlessPassed(t T, report *result.Report, err error) {
 	t.Helper()
 	switch {
 	case err != nil:
 		t.Fatal(err)
 	case !report.Passed:
-		t.Fatal("\n" + describe(report))
+		t.Fatal("\n" + reportText(report))
 	default:
-		t.Log("\n" + describe(report))
+		t.Log("\n" + reportText(report))
 	}
 }
 
-// Soak is Run, but leaves the report to the caller, for Pass or Show. An error means bad input.
+// Soak is like Run, but returns the report instead of failing the test, for use with Pass or
+// Show. An error means bad input.
 func Soak(target *soak.Target, refs ...string) (*result.Report, error) {
-	specs, err := load(refs...)
+	specs, err := loadSpecs(refs...)
 	if err != nil {
 		return nil, err
 	}
@@ -79,24 +83,38 @@ func Soak(target *soak.Target, refs ...string) (*result.Report, error) {
 
 // SoakSpecs is Soak for scenarios written in Go.
 func SoakSpecs(target *soak.Target, specs ...scenarios.Spec) (*result.Report, error) {
-	specs, err := override(specs)
+	specs, err := applyEnvironment(specs)
 	if err != nil {
 		return nil, err
 	}
+	// If a committed failure still fails, its report stands in for that of the scenarios.
 	report, err := replayCommitted(target)
 	if report == nil && err == nil {
 		report, err = soak.Run(context.Background(), target, specs, soak.Options{})
 	}
-	if out := os.Getenv("SOAKSIM_OUT"); out != "" && err == nil {
-		dir := filepath.Join(out, escape.Slug(target.Name+"-"+specs[0].Name, 100))
-		if err = reports.Prepare(dir); err == nil {
-			err = reports.Write(dir, report)
-		}
+	if err != nil {
+		return report, err
 	}
-	return report, err
+	return report, writeReports(report, target.Name+"-"+specs[0].Name)
 }
 
-func load(refs ...string) ([]scenarios.Spec, error) {
+// writeReports writes the report's files to a folder under SOAKSIM_OUT, if that is set. The folder
+// is called after name.
+func writeReports(report *result.Report, name string) error {
+	const maxNameLength = 100
+	out := os.Getenv("SOAKSIM_OUT")
+	if out == "" {
+		return nil
+	}
+	dir := filepath.Join(out, escape.Slug(name, maxNameLength))
+	if err := reports.Prepare(dir); err != nil {
+		return err
+	}
+	return reports.Write(dir, report)
+}
+
+// loadSpecs returns every run of the scenarios that refs names.
+func loadSpecs(refs ...string) ([]scenarios.Spec, error) {
 	loaded, err := scenarios.Load(refs...)
 	if err != nil {
 		return nil, err
@@ -112,15 +130,18 @@ func load(refs ...string) ([]scenarios.Spec, error) {
 	return all, nil
 }
 
-func override(given []scenarios.Spec) ([]scenarios.Spec, error) {
+// applyEnvironment returns a copy of the given runs with SOAKSIM_ITERATIONS and SOAKSIM_SEED
+// applied.
+func applyEnvironment(given []scenarios.Spec) ([]scenarios.Spec, error) {
 	if len(given) == 0 {
 		return nil, errors.New("soaktest: no scenario was given")
 	}
-	specs := append([]scenarios.Spec(nil), given...)
-	for name, set := range map[string]func(*scenarios.Spec, int64){
+	specs := slices.Clone(given)
+	setters := map[string]func(*scenarios.Spec, int64){
 		"SOAKSIM_ITERATIONS": func(s *scenarios.Spec, n int64) { s.Iterations = int(n) },
 		"SOAKSIM_SEED":       func(s *scenarios.Spec, n int64) { s.Seed = n },
-	} {
+	}
+	for name, set := range setters {
 		text := os.Getenv(name)
 		if text == "" {
 			continue
@@ -136,13 +157,15 @@ func override(given []scenarios.Spec) ([]scenarios.Spec, error) {
 	return specs, nil
 }
 
-// describe tells a report, with each unexpected failure as a file to commit.
-func describe(report *result.Report) string {
+// reportText renders a report as text. For the first unexpected finding of each run, it adds
+// the scenario file that replays it, for the user to commit.
+func reportText(report *result.Report) string {
 	var text strings.Builder
 	_ = reports.Text(&text, report, reports.Style{}) // A strings.Builder cannot fail.
 	for _, run := range report.Runs {
 		for _, f := range run.Failures {
-			if len(run.Unmet) > 0 && f.Finding == run.Unmet[0] && f.Scenario != "" {
+			isFirstUnmet := len(run.Unmet) > 0 && f.Finding == run.Unmet[0]
+			if isFirstUnmet && f.Scenario != "" {
 				fmt.Fprintf(&text, "\nTo replay this %s first in future, save it as a file under %s:\n\n%s", f.Finding, committedDir, f.Scenario)
 			}
 		}

@@ -47,24 +47,24 @@ func TestParallelSoaksDoNotDisturbEachOther(t *testing.T) {
 	}
 }
 
-// A witness is a test that notes how it is failed.
-type witness struct{ fatal string }
+// A recordingT is a soaktest.T that keeps the message with which it is failed.
+type recordingT struct{ fatal string }
 
-func (*witness) Helper()             {}
-func (*witness) Log(...any)          {}
-func (w *witness) Fatal(args ...any) { w.fatal = fmt.Sprint(args...) }
+func (*recordingT) Helper()             {}
+func (*recordingT) Log(...any)          {}
+func (w *recordingT) Fatal(args ...any) { w.fatal = fmt.Sprint(args...) }
 
-func fatalOf(specs ...scenarios.Spec) string {
-	w := &witness{}
+func fatalMessageOf(specs ...scenarios.Spec) string {
+	w := &recordingT{}
 	soaktest.RunSpecs(w, target, specs...)
 	return w.fatal
 }
 
 var _ = Describe("Run", func() {
 	It("passes a clean soak, and fails one that leaks or is undecided", func() {
-		Expect(fatalOf(clean)).To(BeEmpty())
-		Expect(fatalOf(leaky)).To(And(ContainSubstring("LEAK"), ContainSubstring("<- fault: lose-reply")))
-		Expect(fatalOf(undecided)).To(ContainSubstring("fired in no iteration"))
+		Expect(fatalMessageOf(clean)).To(BeEmpty())
+		Expect(fatalMessageOf(leaky)).To(And(ContainSubstring("LEAK"), ContainSubstring("<- fault: lose-reply")))
+		Expect(fatalMessageOf(undecided)).To(ContainSubstring("fired in no iteration"))
 	})
 
 	It("takes catalogue names, and fails on bad input", func() {
@@ -74,7 +74,7 @@ var _ = Describe("Run", func() {
 	})
 
 	It("replays first a failure that was committed as its message says", func() {
-		_, saved, found := strings.Cut(fatalOf(leaky), "testdata/failures:\n\n")
+		_, saved, found := strings.Cut(fatalMessageOf(leaky), "testdata/failures:\n\n")
 		Expect(found).To(BeTrue())
 		GinkgoT().Chdir(GinkgoT().TempDir())
 		Expect(os.MkdirAll("testdata/failures", 0o755)).To(Succeed())
@@ -83,17 +83,17 @@ var _ = Describe("Run", func() {
 		}
 
 		commit(saved)
-		Expect(fatalOf(clean)).To(ContainSubstring("LEAK"))
+		Expect(fatalMessageOf(clean)).To(ContainSubstring("LEAK"))
 		commit(saved + "controller: {recovery: token}\n")
-		Expect(fatalOf(clean)).To(BeEmpty())
+		Expect(fatalMessageOf(clean)).To(BeEmpty())
 		commit(strings.Replace(saved, "[runtime]", "[renamed]", 1))
-		Expect(fatalOf(clean)).To(ContainSubstring("would never be replayed"))
+		Expect(fatalMessageOf(clean)).To(ContainSubstring("would never be replayed"))
 	})
 
 	It("writes reports where SOAKSIM_OUT says", func() {
 		out := GinkgoT().TempDir()
 		GinkgoT().Setenv("SOAKSIM_OUT", out)
-		Expect(fatalOf(clean)).To(BeEmpty())
+		Expect(fatalMessageOf(clean)).To(BeEmpty())
 		Expect(filepath.Join(out, "runtime-test", "report.html")).To(BeARegularFile())
 	})
 })

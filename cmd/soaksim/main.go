@@ -1,4 +1,4 @@
-// Command soaksim soaks the bundled managed-resource runtime.
+// Command soaksim runs scenarios against the managed-resource runtime that comes with soaksim.
 package main
 
 import "github.com/soaksim/soaksim/cli"

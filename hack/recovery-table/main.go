@@ -17,10 +17,12 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-const page = "docs/runtime.md"
+const docsPage = "docs/runtime.md"
 
 var (
-	place   = regexp.MustCompile(`(?s)(<!-- make recovery-table -->\n).*(<!-- end -->)`)
+	// tableInPage matches the table and the two comments that mark it.
+	tableInPage = regexp.MustCompile(`(?s)(<!-- make recovery-table -->\n).*(<!-- end -->)`)
+	// columns lists each level of protection, with the flags that select it.
 	columns = []struct{ title, flags string }{
 		{"No protection", "--target runtime --set grace=0s --set protected=false"},
 		{"Upstream", "--target crossplane"},
@@ -32,18 +34,22 @@ var (
 
 func main() {
 	log.SetFlags(0)
-	table, err := measure()
-	if err == nil {
-		fmt.Print(table)
-		err = rewrite(table)
-	}
+	table, err := measureTable()
 	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Print(table)
+	if err := replaceTable(table); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func measure() (string, error) {
-	rows := []string{"| Fault |", "|---|"}
+// measureTable runs faults.yaml once for each column, and returns a Markdown table with a row
+// for each of its runs.
+func measureTable() (string, error) {
+	header := "| Fault |"
+	separator := "|---|"
+	var rows []string
 	for i, column := range columns {
 		out := filepath.Join("out", "recovery-table", fmt.Sprint(i))
 		args := append([]string{"run", "hack/recovery-table/faults.yaml", "--out", out}, strings.Fields(column.flags)...)
@@ -54,28 +60,34 @@ func measure() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		rows[0], rows[1] = rows[0]+" "+column.title+" |", rows[1]+"---|"
+		header += " " + column.title + " |"
+		separator += "---|"
 		for j, run := range report.Runs {
 			if i == 0 {
 				rows = append(rows, "| "+run.Description+" |")
 			}
-			rows[j+2] += " " + cell(run) + " |"
+			rows[j] += " " + formatCell(run) + " |"
 		}
 	}
-	return strings.Join(rows, "\n") + "\n", nil
+	return strings.Join(append([]string{header, separator}, rows...), "\n") + "\n", nil
 }
 
-func cell(run result.Run) string {
+// formatCell gives the rates at which a run leaked, halted or got stuck, or a dash if it never
+// did.
+func formatCell(run result.Run) string {
 	var parts []string
-	for _, part := range []struct {
+	outcomes := []struct {
 		name  string
 		count int
 	}{
-		// With one object struck, an iteration shows at most one of the two halts.
-		{"leak", run.Findings[result.Leak]}, {"halt", run.Findings[result.Halted] + run.Findings[result.NeedlessHalt]}, {"stuck", run.Findings[result.Stuck]},
-	} {
-		if part.count > 0 {
-			parts = append(parts, fmt.Sprintf("%s %.3g%%", part.name, 100*float64(part.count)/float64(run.Iterations)))
+		{name: "leak", count: run.Findings[result.Leak]},
+		// The faults hit only one object, so an iteration shows at most one of the two halts.
+		{name: "halt", count: run.Findings[result.Halted] + run.Findings[result.NeedlessHalt]},
+		{name: "stuck", count: run.Findings[result.Stuck]},
+	}
+	for _, outcome := range outcomes {
+		if outcome.count > 0 {
+			parts = append(parts, fmt.Sprintf("%s %.3g%%", outcome.name, 100*float64(outcome.count)/float64(run.Iterations)))
 		}
 	}
 	if len(parts) == 0 {
@@ -84,13 +96,14 @@ func cell(run result.Run) string {
 	return strings.Join(parts, ", ")
 }
 
-func rewrite(table string) error {
-	text, err := os.ReadFile(page)
+// replaceTable puts table between the markers in the docs.
+func replaceTable(table string) error {
+	text, err := os.ReadFile(docsPage)
 	if err != nil {
 		return err
 	}
-	if !place.Match(text) {
-		return errors.New(page + " has lost the table's markers")
+	if !tableInPage.Match(text) {
+		return errors.New(docsPage + " has lost the table's markers")
 	}
-	return os.WriteFile(page, place.ReplaceAll(text, []byte("${1}"+table+"${2}")), 0o644)
+	return os.WriteFile(docsPage, tableInPage.ReplaceAll(text, []byte("${1}"+table+"${2}")), 0o644)
 }

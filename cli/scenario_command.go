@@ -1,0 +1,166 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/soaksim/soaksim/internal/text/suggest"
+	"github.com/soaksim/soaksim/scenarios"
+	"github.com/soaksim/soaksim/soak"
+)
+
+const (
+	// maxJobs limits the number of worker processes.
+	maxJobs = 1024
+	// maxSeed is the largest whole number that every JSON reader keeps exact.
+	maxSeed = 1<<53 - 1
+)
+
+// A scenarioCommand is the part that all commands which take scenarios have in common. It holds
+// their shared flags, and turns those and the arguments into a target and a list of runs.
+type scenarioCommand struct {
+	app   *app
+	flags *pflag.FlagSet
+
+	// The values of the flags. One that a command does not offer stays zero.
+	targetName string
+	caseName   string
+	// assignments holds each --set as it was typed, NAME=VALUE.
+	assignments []string
+	iterations  int
+	seed        int64
+	jobs        int
+	outDir      string
+}
+
+// addTargetFlags ties c to cmd and a, and adds the flags of any command that reads scenarios
+// for a target. It must be called before any other method, directly or through addRunFlags.
+func (c *scenarioCommand) addTargetFlags(cmd *cobra.Command, a *app) {
+	c.app = a
+	c.flags = cmd.Flags()
+	c.flags.StringVar(&c.targetName, "target", a.targets[0].Name, "the controller to soak: "+strings.Join(a.targetNames(), ", "))
+	c.flags.StringArrayVar(&c.assignments, "set", nil, "override a param, as `NAME=VALUE` (repeatable)")
+	_ = cmd.RegisterFlagCompletionFunc("target", cobra.FixedCompletions(a.targetNames(), cobra.ShellCompDirectiveNoFileComp))
+	cmd.ValidArgsFunction = completeCatalogue
+}
+
+// addRunFlags is addTargetFlags, plus the flags of any command that plays many iterations.
+func (c *scenarioCommand) addRunFlags(cmd *cobra.Command, a *app) {
+	c.addTargetFlags(cmd, a)
+	c.flags.StringVar(&c.caseName, "case", "", "take only the case of this `NAME`")
+	c.flags.Int64Var(&c.seed, "seed", 0, "the seed (default: the scenario's)")
+	c.flags.IntVar(&c.jobs, "jobs", 0, "worker processes (default: one a core)")
+	c.flags.StringVar(&c.outDir, "out", "out", "the `DIR` for reports and saved failures")
+}
+
+// load reads the scenarios that refs names, and prints their warnings. It also returns the
+// values of --set by param name, and refuses a name that none of the scenarios has.
+func (c *scenarioCommand) load(cmd *cobra.Command, refs []string) ([]*scenarios.Scenario, map[string]string, error) {
+	loaded, err := scenarios.Load(refs...)
+	if err != nil {
+		return nil, nil, err
+	}
+	var params []string
+	for _, scenario := range loaded {
+		params = append(params, scenario.Params()...)
+		for _, warning := range scenario.Warnings {
+			cmd.PrintErrln("warning:", warning)
+		}
+	}
+	set := map[string]string{}
+	for _, assignment := range c.assignments {
+		name, value, ok := strings.Cut(assignment, "=")
+		if !ok {
+			return nil, nil, fmt.Errorf("--set %s: want NAME=VALUE", assignment)
+		}
+		set[name] = value
+	}
+	for _, name := range slices.Sorted(maps.Keys(set)) {
+		if err := checkParam("--set", name, params); err != nil {
+			return nil, nil, err
+		}
+	}
+	return loaded, set, nil
+}
+
+// checkParam returns an error about flag, with a suggestion, unless name is one of params.
+func checkParam(flag, name string, params []string) error {
+	switch {
+	case slices.Contains(params, name):
+		return nil
+	case len(params) == 0:
+		return fmt.Errorf("%s: there is no param %q, nor any other", flag, name)
+	}
+	return fmt.Errorf("%s: there is no param %q; did you mean %q?", flag, name, suggest.Nearest(name, params))
+}
+
+// expandRuns returns the runs of the loaded scenarios, with the params in set and with --case,
+// --iterations and --seed applied.
+func (c *scenarioCommand) expandRuns(loaded []*scenarios.Scenario, set map[string]string) ([]scenarios.Spec, error) {
+	var specs []scenarios.Spec
+	var caseNames []string
+	for _, scenario := range loaded {
+		scenarioSpecs, err := scenario.Specs(set)
+		if err != nil {
+			return nil, err
+		}
+		for _, spec := range scenarioSpecs {
+			caseNames = append(caseNames, spec.Case)
+			if c.caseName == "" || c.caseName == spec.Case {
+				specs = append(specs, c.applyOverrides(spec))
+			}
+		}
+	}
+	if len(specs) == 0 {
+		return nil, fmt.Errorf("--case: there is no case %q; did you mean %q?", c.caseName, suggest.Nearest(c.caseName, caseNames))
+	}
+	return specs, c.checkNumericFlags()
+}
+
+// applyOverrides returns spec with the values of --iterations and --seed, where they were
+// given.
+func (c *scenarioCommand) applyOverrides(spec scenarios.Spec) scenarios.Spec {
+	if c.iterations != 0 {
+		spec.Iterations = c.iterations
+	}
+	if c.flags.Changed("seed") {
+		spec.Seed = c.seed
+	}
+	return spec
+}
+
+func (c *scenarioCommand) checkNumericFlags() error {
+	switch {
+	case c.flags.Changed("iterations") && c.iterations < 1:
+		return errors.New("--iterations must be at least 1")
+	case c.flags.Changed("jobs") && (c.jobs < 1 || c.jobs > maxJobs):
+		return errors.New("--jobs must be from 1 to 1024")
+	case c.seed < 0 || c.seed > maxSeed:
+		return errors.New("--seed must be from 0 to 2^53-1")
+	}
+	return nil
+}
+
+// targetAndRuns returns the target and the runs that the command line names. It fails if the
+// target cannot honour the settings of a run.
+func (c *scenarioCommand) targetAndRuns(cmd *cobra.Command, refs []string) (*soak.Target, []scenarios.Spec, error) {
+	target, err := c.app.target(c.targetName)
+	if err != nil {
+		return nil, nil, err
+	}
+	loaded, set, err := c.load(cmd, refs)
+	if err != nil {
+		return nil, nil, err
+	}
+	specs, err := c.expandRuns(loaded, set)
+	if err != nil {
+		return nil, nil, err
+	}
+	return target, specs, target.Validate(specs)
+}
