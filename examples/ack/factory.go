@@ -14,17 +14,19 @@ import (
 	"github.com/go-logr/logr"
 )
 
-// perProcess gives each start of the controller SDK clients of its own. ACK's
-// factories are globals that cache a client for ever, and with it the SDK's retry
-// budget, which one iteration would otherwise spend for the next.
+// A perProcess wraps one of ACK's factories, so that each start of the controller gets SDK
+// clients of its own. ACK's factories are globals that cache a client for ever, and with it
+// the SDK's retry budget, so that otherwise the retries of one iteration would be missing in
+// the next.
 type perProcess struct {
 	types.AWSResourceManagerFactory
+	// start numbers this start of the controller, from 1.
 	start int64
 }
 
-// ManagerFor varies the role, which the factory uses only as a key to its cache.
-// It withholds the logger and the reconciler, which these three kinds never use
-// and through which the cache would keep every iteration in memory.
+// ManagerFor adds the number of the start to the role, which the factory uses only as a key to
+// its cache. It does not pass on the logger and the reconciler: the three kinds of this target
+// never use them, and through them the cache would keep every iteration in memory.
 func (p perProcess) ManagerFor(
 	cfg config.Config, sdk aws.Config, _ logr.Logger, m *metrics.Metrics, _ types.Reconciler,
 	account ackapi.AWSAccountID, region ackapi.AWSRegion, role ackapi.AWSResourceName,

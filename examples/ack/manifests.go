@@ -22,12 +22,15 @@ const (
 	networkFile = "network.yaml"
 )
 
+// own holds the workload, which is the only manifest that does not come from ACK.
+//
 //go:embed network.yaml
 var own embed.FS
 
+// crd returns the path, within ACK's module, of the CRD with this plural name.
 func crd(plural string) string { return "config/crd/bases/ec2.services.k8s.aws_" + plural + ".yaml" }
 
-// withNetwork lays the workload over ACK's files.
+// A withNetwork is a file system that has ACK's files and the workload, network.yaml.
 type withNetwork struct{ ack fs.FS }
 
 func (w withNetwork) Open(name string) (fs.File, error) {
@@ -37,8 +40,9 @@ func (w withNetwork) Open(name string) (fs.File, error) {
 	return w.ack.Open(name)
 }
 
-// manifests finds ACK's files, by default in the module cache. A worker has no
-// home directory by which to find that, so it inherits the answer.
+// manifests returns ACK's files and the workload. By default it finds ACK in the module cache.
+// A worker process has no home directory by which to find that, so the folder is put in the
+// environment for workers to inherit.
 func manifests() (fs.FS, error) {
 	dir := os.Getenv(dirVariable)
 	if dir == "" {

@@ -41,6 +41,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+// codeOf returns the AWS error code of a call's results, or "" if there is none.
 func codeOf[T any](_ T, err error) string {
 	if e, ok := errors.AsType[smithy.APIError](err); ok {
 		return e.ErrorCode()

@@ -20,7 +20,7 @@ import (
 	"github.com/soaksim/soaksim/soak"
 )
 
-// starts counts the controller's processes within this OS process.
+// starts counts how often the controller has been started within this OS process.
 var starts atomic.Int64
 
 // setup does the part of ACK's main that comes after the flags.

@@ -40,16 +40,20 @@ func Target() (*soak.Target, error) {
 	}, nil
 }
 
+// retained reports whether an object asks ACK to keep its AWS resource when the object is
+// deleted.
 func retained(o *unstructured.Unstructured) bool {
 	return o.GetAnnotations()[ackapi.AnnotationDeletionPolicy] == string(ackapi.DeletionPolicyRetain)
 }
 
-// retag changes the spec, because ACK ignores a change that leaves the generation alone.
+// retag makes the nth change to an object for the edit fault. It sets a tag in the spec,
+// because ACK ignores a change that leaves the generation alone.
 func retag(o *unstructured.Unstructured, nth int) {
 	tags := []any{map[string]any{"key": "edit", "value": fmt.Sprint(nth)}}
 	_ = unstructured.SetNestedSlice(o.Object, tags, "spec", "tags") // A stored object's spec is a map.
 }
 
+// wantsOfVPC returns the fields that a VPC's spec asks its AWS resource to have.
 func wantsOfVPC(o *unstructured.Unstructured) map[string]string {
 	hostnames, _, _ := unstructured.NestedBool(o.Object, "spec", "enableDNSHostnames")
 	return map[string]string{"enableDnsHostnames": fmt.Sprint(hostnames)}

@@ -18,32 +18,41 @@ const (
 	finalizer = "incidents.soaksim.io/instance"
 )
 
-// A server is an object that stands for an instance.
+// A server is a Kubernetes object of kind Server. It stands for one instance in the cloud.
 type server struct{ *unstructured.Unstructured }
 
 func newServer() server {
 	return server{&unstructured.Unstructured{Object: map[string]any{"apiVersion": "incidents.soaksim.io/v1", "kind": "Server"}}}
 }
 
+// status returns a text field of the server's status, or "" if it is not set.
 func (s server) status(field string) string {
 	value, _, _ := unstructured.NestedString(s.Object, "status", field)
 	return value
 }
 
+// key identifies the server's instance in the cloud.
 func (s server) key() fakecloud.Key { return fakecloud.Key{Kind: instance, ID: s.status("id")} }
 
-// A controller keeps a server's instance ID in its status.
+// A controller creates an instance for each server, keeps its ID in the server's status, and
+// deletes it with the server.
 type controller struct {
 	kube  client.Client
 	cloud fakecloud.Cloud
-	// create is called while there is no ID. prepare, before the server may run,
-	// and remove, before it may go, are called until they return nil.
-	create, prepare, remove func(context.Context, server) error
+
+	// An incident replaces some of these steps.
+
+	// create is called as long as the server has no ID.
+	create func(context.Context, server) error
+	// prepare is called until it returns nil, before the server is marked as running.
+	prepare func(context.Context, server) error
+	// remove is called until it returns nil, before the finalizer is removed.
+	remove func(context.Context, server) error
 }
 
 func newController(kube client.Client, cloud fakecloud.Cloud) *controller {
 	c := &controller{kube: kube, cloud: cloud}
-	c.create = func(ctx context.Context, s server) error { return c.launch(ctx, s, string(s.GetUID())) }
+	c.create = func(ctx context.Context, s server) error { return c.createAndStoreID(ctx, s, string(s.GetUID())) }
 	c.prepare = func(context.Context, server) error { return nil }
 	c.remove = func(ctx context.Context, s server) error { return ignoreNotFound(cloud.Delete(ctx, s.key())) }
 	return c
@@ -63,6 +72,8 @@ func (c *controller) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	return reconcile.Result{RequeueAfter: 10 * time.Second}, nil
 }
 
+// converge takes a server one step towards running: it creates the instance, waits until that
+// is visible, prepares it and sets the phase.
 func (c *controller) converge(ctx context.Context, s server) error {
 	if controllerutil.AddFinalizer(s, finalizer) {
 		if err := c.kube.Update(ctx, s.Unstructured); err != nil {
@@ -81,9 +92,10 @@ func (c *controller) converge(ctx context.Context, s server) error {
 	if err := c.prepare(ctx, s); err != nil {
 		return err
 	}
-	return c.store(ctx, s, "phase", running)
+	return c.storeStatus(ctx, s, "phase", running)
 }
 
+// finalize deletes the instance of a deleted server, and then removes the finalizer.
 func (c *controller) finalize(ctx context.Context, s server) error {
 	if s.status("id") != "" {
 		if err := c.remove(ctx, s); err != nil {
@@ -94,16 +106,17 @@ func (c *controller) finalize(ctx context.Context, s server) error {
 	return c.kube.Update(ctx, s.Unstructured)
 }
 
-// launch creates an instance and stores its ID. The token may be empty.
-func (c *controller) launch(ctx context.Context, s server, token string) error {
-	made, err := c.cloud.Create(ctx, fakecloud.CreateRequest{Kind: instance, Token: token})
+// createAndStoreID creates an instance and stores its ID. The idempotency token may be empty.
+func (c *controller) createAndStoreID(ctx context.Context, s server, token string) error {
+	created, err := c.cloud.Create(ctx, fakecloud.CreateRequest{Kind: instance, Token: token})
 	if err != nil {
 		return err
 	}
-	return c.store(ctx, s, "id", made.ID)
+	return c.storeStatus(ctx, s, "id", created.ID)
 }
 
-func (c *controller) store(ctx context.Context, s server, field, value string) error {
+// storeStatus sets one field of the server's status, and writes the status to the API server.
+func (c *controller) storeStatus(ctx context.Context, s server, field, value string) error {
 	if err := unstructured.SetNestedField(s.Object, value, "status", field); err != nil {
 		return err
 	}

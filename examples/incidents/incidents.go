@@ -8,13 +8,14 @@ import (
 	"github.com/soaksim/soaksim/fakecloud"
 )
 
-// asyncCreate creates in the background, and collects the ID at a later
-// reconcile. The remedy stores a token before it starts.
+// asyncCreate makes the controller create in the background, and collect the ID at a later
+// reconcile. A crash in between loses the ID, and the next process creates a second instance.
+// If fixed, the controller stores an idempotency token before it starts.
 func asyncCreate(c *controller, fixed bool) {
-	var operations sync.Map // of chan string, by UID
+	var operations sync.Map // It maps a server's UID to the chan string that delivers its ID.
 	c.create = func(ctx context.Context, s server) error {
 		if fixed && s.status("token") == "" {
-			if err := c.store(ctx, s, "token", rand.Text()); err != nil {
+			if err := c.storeStatus(ctx, s, "token", rand.Text()); err != nil {
 				return err
 			}
 		}
@@ -23,23 +24,24 @@ func asyncCreate(c *controller, fixed bool) {
 		if !started {
 			request := fakecloud.CreateRequest{Kind: instance, Token: s.status("token")}
 			go func() {
-				made, _ := c.cloud.Create(context.WithoutCancel(ctx), request) // An empty ID tells of the failure.
-				done <- made.ID
+				created, _ := c.cloud.Create(context.WithoutCancel(ctx), request) // A failure shows as an empty ID.
+				done <- created.ID
 			}()
-			return c.store(ctx, s, "phase", "Created")
+			return c.storeStatus(ctx, s, "phase", "Created")
 		}
 		select {
 		case id := <-done:
 			operations.Delete(s.GetUID())
-			return c.store(ctx, s, "id", id)
+			return c.storeStatus(ctx, s, "id", id)
 		default:
 			return nil
 		}
 	}
 }
 
-// halfCreate needs two calls to make an instance, and stores the ID after both.
-// The remedy stores it between them.
+// halfCreate makes the controller need two calls for an instance, and store the ID only after
+// both. If the second call fails, the instance leaks. If fixed, the ID is stored between the
+// calls.
 func halfCreate(c *controller, fixed bool) {
 	configure := func(ctx context.Context, k fakecloud.Key) error {
 		_, err := c.cloud.Update(ctx, k, func(r *fakecloud.Resource) error {
@@ -49,59 +51,61 @@ func halfCreate(c *controller, fixed bool) {
 		return err
 	}
 	c.create = func(ctx context.Context, s server) error {
-		made, err := c.cloud.Create(ctx, fakecloud.CreateRequest{Kind: instance})
+		created, err := c.cloud.Create(ctx, fakecloud.CreateRequest{Kind: instance})
 		if err == nil && !fixed {
-			err = configure(ctx, made.Key)
+			err = configure(ctx, created.Key)
 		}
 		if err != nil {
 			return err
 		}
-		return c.store(ctx, s, "id", made.ID)
+		return c.storeStatus(ctx, s, "id", created.ID)
 	}
 	if fixed {
 		c.prepare = func(ctx context.Context, s server) error { return configure(ctx, s.key()) }
 	}
 }
 
-// deleteBelievedEarly is the controller as it stands, which takes NotFound for
-// gone. The remedy believes that only of an instance that it has seen.
+// deleteBelievedEarly keeps the controller's own bug: it takes NotFound from a delete to mean
+// that the instance is gone, although it may only be too new to be visible. If fixed, the
+// controller accepts NotFound only for an instance that it has seen.
 func deleteBelievedEarly(c *controller, fixed bool) {
-	believe := c.remove
+	removeIgnoringNotFound := c.remove
 	c.remove = func(ctx context.Context, s server) error {
 		if fixed && s.status("phase") != running {
 			return c.cloud.Delete(ctx, s.key())
 		}
-		return believe(ctx, s)
+		return removeIgnoringNotFound(ctx, s)
 	}
 }
 
-// statusErasesID ends a create by writing the status that it began with, plus a
-// phase. The remedy adds the phase to the status as it now is.
+// statusErasesID makes the controller end a create by writing the status that it began with,
+// plus a phase, which erases the ID that it has just stored. If fixed, it adds the phase to
+// the current status.
 func statusErasesID(c *controller, fixed bool) {
 	c.create = func(ctx context.Context, s server) error {
 		before := server{s.DeepCopy()}
-		if err := c.launch(ctx, s, ""); err != nil {
+		if err := c.createAndStoreID(ctx, s, ""); err != nil {
 			return err
 		}
 		if !fixed {
 			before.SetResourceVersion(s.GetResourceVersion())
 			s = before
 		}
-		return c.store(ctx, s, "phase", "Created")
+		return c.storeStatus(ctx, s, "phase", "Created")
 	}
 }
 
-// sdkRetry has a layer that sends a create again after an ambiguous error. The
-// remedy gives every send the same token.
+// sdkRetry makes the controller send a create again after an ambiguous error, as an SDK does,
+// which can make two instances. If fixed, both requests have the same idempotency token.
 func sdkRetry(c *controller, fixed bool) {
 	c.create = func(ctx context.Context, s server) error {
 		token := ""
 		if fixed {
 			token = string(s.GetUID())
 		}
-		err := c.launch(ctx, s, token)
+		err := c.createAndStoreID(ctx, s, token)
 		if fakecloud.CodeOf(err) == fakecloud.Unavailable {
-			err = c.launch(ctx, s, token)
+			err = c.createAndStoreID(ctx, s, token)
 		}
 		return err
 	}

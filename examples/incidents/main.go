@@ -24,7 +24,8 @@ import (
 //go:embed *.yaml
 var files embed.FS
 
-// incidents each replace one step of the controller.
+// incidents holds, by name, the functions that change a controller so that it has the bug of
+// an incident or, if fixed is set, its remedy.
 var incidents = map[string]func(c *controller, fixed bool){
 	"none":                  func(*controller, bool) {},
 	"async-create":          asyncCreate,
@@ -47,15 +48,16 @@ func main() {
 	})
 }
 
+// setup adds the controller to a manager, with the incident that the scenario's options name.
 func setup(mgr manager.Manager, env soak.Env) error {
 	options := env.Settings.Options
-	plant, known := incidents[options["incident"]]
+	applyIncident, known := incidents[options["incident"]]
 	fixed, err := strconv.ParseBool(options["fixed"])
 	if !known || err != nil {
 		return fmt.Errorf("no incident %q with fixed: %q", options["incident"], options["fixed"])
 	}
 	c := newController(mgr.GetClient(), env.Cloud)
-	plant(c, fixed)
+	applyIncident(c, fixed)
 	return builder.ControllerManagedBy(mgr).
 		For(newServer().Unstructured).
 		WithEventFilter(predicate.GenerationChangedPredicate{}).

@@ -17,21 +17,33 @@ const (
 	sizeField = "size"
 )
 
+// readyConditions gives the constructor of the Ready condition for each state of a resource.
+var readyConditions = map[fakecloud.State]func() xpv2.Condition{
+	fakecloud.Creating: xpv2.Creating,
+	fakecloud.Ready:    xpv2.Available,
+	fakecloud.Deleting: xpv2.Deleting,
+}
+
+// A connector opens a client of the fake cloud for each reconcile.
 type connector struct{ cloud fakecloud.Cloud }
 
 func (c connector) Connect(ctx context.Context, _ *Network) (managed.TypedExternalClient[*Network], error) {
 	api, err := c.cloud.Connect(ctx)
-	return external{api: api, named: c.cloud.Features().NamedIDs}, err
+	return external{api: api, namedIDs: c.cloud.Features().NamedIDs}, err
 }
 
+// An external observes, creates, updates and deletes the VPC of a Network for the managed
+// reconciler.
 type external struct {
-	api   fakecloud.Client
-	named bool
+	api fakecloud.Client
+	// namedIDs is set if the caller, not the cloud, chooses the ID of a resource.
+	namedIDs bool
 }
 
-func key(n *Network) fakecloud.Key { return fakecloud.Key{Kind: vpc, ID: meta.GetExternalName(n)} }
+// cloudKey identifies the VPC of a Network. The external name holds its ID.
+func cloudKey(n *Network) fakecloud.Key { return fakecloud.Key{Kind: vpc, ID: meta.GetExternalName(n)} }
 
-func size(n *Network) string { return strconv.Itoa(n.Spec.ForProvider.Size) }
+func wantedSize(n *Network) string { return strconv.Itoa(n.Spec.ForProvider.Size) }
 
 func isNotFound(err error) bool { return fakecloud.CodeOf(err) == fakecloud.NotFound }
 
@@ -39,31 +51,30 @@ func (e external) Observe(ctx context.Context, n *Network) (managed.ExternalObse
 	if meta.GetExternalName(n) == "" {
 		return managed.ExternalObservation{}, nil
 	}
-	r, err := e.api.Get(ctx, key(n))
+	r, err := e.api.Get(ctx, cloudKey(n))
 	if err != nil {
 		return managed.ExternalObservation{}, resource.Ignore(isNotFound, err)
 	}
-	n.SetConditions(map[fakecloud.State]func() xpv2.Condition{
-		fakecloud.Creating: xpv2.Creating, fakecloud.Ready: xpv2.Available, fakecloud.Deleting: xpv2.Deleting,
-	}[r.State]())
-	return managed.ExternalObservation{ResourceExists: true, ResourceUpToDate: r.Fields[sizeField] == size(n)}, nil
+	readyCondition := readyConditions[r.State]
+	n.SetConditions(readyCondition())
+	return managed.ExternalObservation{ResourceExists: true, ResourceUpToDate: r.Fields[sizeField] == wantedSize(n)}, nil
 }
 
 func (e external) Create(ctx context.Context, n *Network) (managed.ExternalCreation, error) {
-	request := fakecloud.CreateRequest{Kind: vpc, Name: n.Name, Fields: map[string]string{sizeField: size(n)}}
-	if e.named {
+	request := fakecloud.CreateRequest{Kind: vpc, Name: n.Name, Fields: map[string]string{sizeField: wantedSize(n)}}
+	if e.namedIDs {
 		request.Name = meta.GetExternalName(n)
 	}
-	made, err := e.api.Create(ctx, request)
+	created, err := e.api.Create(ctx, request)
 	if err == nil {
-		meta.SetExternalName(n, made.ID)
+		meta.SetExternalName(n, created.ID)
 	}
 	return managed.ExternalCreation{}, err
 }
 
 func (e external) Update(ctx context.Context, n *Network) (managed.ExternalUpdate, error) {
-	want := size(n)
-	_, err := e.api.Update(ctx, key(n), func(r *fakecloud.Resource) error {
+	want := wantedSize(n)
+	_, err := e.api.Update(ctx, cloudKey(n), func(r *fakecloud.Resource) error {
 		r.Fields[sizeField] = want
 		return nil
 	})
@@ -71,7 +82,7 @@ func (e external) Update(ctx context.Context, n *Network) (managed.ExternalUpdat
 }
 
 func (e external) Delete(ctx context.Context, n *Network) (managed.ExternalDelete, error) {
-	return managed.ExternalDelete{}, resource.Ignore(isNotFound, e.api.Delete(ctx, key(n)))
+	return managed.ExternalDelete{}, resource.Ignore(isNotFound, e.api.Delete(ctx, cloudKey(n)))
 }
 
 func (e external) Disconnect(context.Context) error { return e.api.Close() }

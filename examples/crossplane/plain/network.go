@@ -11,7 +11,8 @@ import (
 
 var networkKind = schema.GroupVersionKind{Group: "soaksim.io", Version: "v1", Kind: "Network"}
 
-// A Network is the least that upstream accepts as a managed resource.
+// A Network is the smallest type that Crossplane's reconciler accepts as a managed resource.
+// It stands for one VPC in the fake cloud.
 type Network struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitzero"`

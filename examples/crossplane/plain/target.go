@@ -1,5 +1,5 @@
-// Package plain is the target "crossplane": upstream's managed reconciler,
-// unmodified, with the smallest provider that can use it.
+// Package plain is the target "crossplane": the managed reconciler of upstream
+// crossplane-runtime, unmodified, with the smallest provider that can use it.
 package plain
 
 import (
@@ -30,7 +30,7 @@ func Target() *soak.Target {
 		Name: "crossplane", Scheme: Scheme(), Setup: setup,
 		Files: files, CRDs: []string{"crd.yaml"}, Objects: []string{"network.yaml"},
 		Resources: []fakecloud.Kind{{Name: vpc, DriftField: sizeField}},
-		Kinds:     []soak.Kind{{Name: "Network", Wants: wants, Edit: resize}},
+		Kinds:     []soak.Kind{{Name: "Network", Wants: wantedFields, Edit: resize}},
 		Settings: scenarios.Controller{
 			GracePeriod: new(30 * time.Second), DeterministicName: new(false), PollInterval: new(time.Minute),
 			Backoff: new(scenarios.Between(time.Second, time.Minute)), Workers: new(1),
@@ -41,6 +41,7 @@ func Target() *soak.Target {
 	}
 }
 
+// setup adds the controller of Networks to a manager, with the scenario's settings.
 func setup(mgr manager.Manager, env soak.Env) error {
 	s := env.Settings
 	return builder.ControllerManagedBy(mgr).
@@ -57,23 +58,26 @@ func setup(mgr manager.Manager, env soak.Env) error {
 // Reconciler returns upstream's reconciler of Networks.
 func Reconciler(mgr manager.Manager, cloud fakecloud.Cloud, s scenarios.Controller) reconcile.Reconciler {
 	options := []managed.ReconcilerOption{
-		managed.WithTypedExternalConnector(connector{cloud}),
+		managed.WithTypedExternalConnector(connector{cloud: cloud}),
 		managed.WithCreationGracePeriod(*s.GracePeriod),
 		managed.WithDeterministicExternalName(*s.DeterministicName),
 		managed.WithPollInterval(*s.PollInterval),
 	}
 	if !cloud.Features().NamedIDs {
-		// As providers do where the cloud picks IDs: the default would make the name the external name.
+		// The cloud picks IDs, so the default initializer, which makes the object's name its external
+		// name, is switched off. Real providers do the same.
 		options = append(options, managed.WithInitializers())
 	}
 	return managed.NewReconciler(mgr, resource.ManagedKind(networkKind), options...)
 }
 
-func wants(o *unstructured.Unstructured) map[string]string {
+// wantedFields returns the fields that a Network's spec asks its cloud resource to have.
+func wantedFields(o *unstructured.Unstructured) map[string]string {
 	size, _, _ := unstructured.NestedInt64(o.Object, "spec", "forProvider", "size")
 	return map[string]string{sizeField: fmt.Sprint(size)}
 }
 
+// resize makes the nth change to a Network's spec for the edit fault, each with a new size.
 func resize(o *unstructured.Unstructured, nth int) {
 	o.Object["spec"] = map[string]any{"forProvider": map[string]any{"size": int64(100 + nth)}}
 }

@@ -5,7 +5,9 @@ import (
 	"github.com/soaksim/soaksim/fakecloud/rest"
 )
 
-func cloud() rest.API {
+// cloudAPI describes the JSON API that the provider calls, so that soaksim can serve it from
+// its fake cloud.
+func cloudAPI() rest.API {
 	states := map[fakecloud.State]string{fakecloud.Creating: "BUILDING", fakecloud.Ready: "ACTIVE", fakecloud.Deleting: "DELETING"}
 	return rest.API{
 		Hosts:         []string{"api.nimbus.test"},

@@ -35,6 +35,7 @@ var (
 	})
 )
 
+// variant returns the provider's target under another name, with a change applied.
 func variant(name string, change func(*soak.Target)) *soak.Target {
 	t := provider.Target()
 	t.Name = name

@@ -36,7 +36,7 @@ func Target() *soak.Target {
 	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, apiextensionsv1.AddToScheme, apis.AddToScheme)
 	utilruntime.Must(builder.AddToScheme(scheme))
 	return &soak.Target{
-		Name: "provider", Scheme: scheme, Setup: setup, API: cloud(), Files: files,
+		Name: "provider", Scheme: scheme, Setup: setup, API: cloudAPI(), Files: files,
 		CRDs: []string{"package/crds"}, Fixtures: []string{"examples/config.yaml"}, Objects: []string{"examples/server.yaml"},
 		Settings: scenarios.Controller{
 			PollInterval: new(time.Minute), Workers: new(4),

@@ -17,9 +17,9 @@ import (
 	"github.com/soaksim/soaksim/soak"
 )
 
-// race lets measurements take turns, so that a busy spell of the machine hits
-// them alike, and returns the median of each.
-func race(ways ...func() float64) []float64 {
+// medianRates runs the measurements in turn for several rounds, and returns the median of
+// each. Taking turns makes a busy spell of the machine affect them all alike.
+func medianRates(ways ...func() float64) []float64 {
 	samples := make([][]float64, len(ways))
 	for range *rounds {
 		for i, way := range ways {
@@ -34,107 +34,125 @@ func race(ways ...func() float64) []float64 {
 	return medians
 }
 
-// repeat runs a workload, which returns its number of reconciles, and returns their rate.
-func repeat(once func() int) float64 {
-	began, reconciles := time.Now(), 0
-	for time.Since(began) < *each {
+// reconcileRate repeats a workload for the time of one round, and returns the reconciles a
+// second. once runs the workload and returns its number of reconciles.
+func reconcileRate(once func() int) float64 {
+	began := time.Now()
+	reconciles := 0
+	for time.Since(began) < *timePerRound {
 		reconciles += once()
 	}
 	return float64(reconciles) / time.Since(began).Seconds()
 }
 
+// workload returns the benchmark's scenario for a number of objects. It has no faults.
 func workload(objects int) scenarios.Spec {
 	spec := scenarios.New("bench")
-	spec.Duration, spec.Workload.Objects = minutes*time.Minute, objects
+	spec.Duration = minutes * time.Minute
+	spec.Workload.Objects = objects
 	return spec
 }
 
-type rates struct{ reconciles, iterations float64 }
+// A throughput counts reconciles and iterations a second.
+type throughput struct{ reconciles, iterations float64 }
 
-// soaked times a run after a warm-up, as the other ways leave out their
-// start too: a worker takes a tenth of a second to start, and the first iteration is played twice.
-func soaked(spec scenarios.Spec, jobs int) rates {
-	var first, last time.Time
+// measureSoak runs spec with a number of worker processes for the time of one round. The clock
+// starts after a warm-up, as the other measurements leave out their start too: a worker takes
+// a tenth of a second to start, and the first iteration is played twice.
+func measureSoak(spec scenarios.Spec, jobs int) throughput {
+	var warmedUpAt, lastDoneAt time.Time
 	done := 0
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	spec.Iterations = 1_000_000
+	spec.Iterations = 1_000_000 // The run is cancelled long before it has played them all.
 	// Iterations are counted in order, so those that finish during the first come in a burst.
 	warmUp := 10 * jobs
 	var shard *result.Shard
 	if spec.Workload.Objects >= 100 {
-		// These take too long for that. The odd iterations are never played twice.
-		warmUp, shard = 1, &result.Shard{Index: 1, Count: 2}
+		// Iterations with this many objects take too long for such a warm-up. A shard of the
+		// odd iterations needs less, because none of those is played twice.
+		warmUp = 1
+		shard = &result.Shard{Index: 1, Count: 2}
 	}
 	report, err := soak.Run(ctx, target, []scenarios.Spec{spec}, soak.Options{Jobs: jobs, Shard: shard, Progress: func(p soak.Progress) {
 		switch {
 		case p.Done == warmUp:
-			first = time.Now()
+			warmedUpAt = time.Now()
 		case p.Done > warmUp && ctx.Err() == nil:
-			if last, done = time.Now(), p.Done-warmUp; last.Sub(first) >= *each {
+			lastDoneAt = time.Now()
+			done = p.Done - warmUp
+			if lastDoneAt.Sub(warmedUpAt) >= *timePerRound {
 				cancel()
 			}
 		}
 	}})
-	check(err)
+	exitOnError(err)
 	run := report.Runs[0]
 	if len(run.Unmet) > 0 || len(run.Problems) > 0 || run.Creates != run.Iterations*spec.Workload.Objects {
-		check(fmt.Errorf("the workload went wrong: %v", run.Reasons))
+		exitOnError(fmt.Errorf("the workload went wrong: %v", run.Reasons))
 	}
-	iterations := float64(done) / last.Sub(first).Seconds()
-	return rates{reconciles: iterations * float64(run.Reconciles) / float64(run.Iterations), iterations: iterations}
+	iterations := float64(done) / lastDoneAt.Sub(warmedUpAt).Seconds()
+	return throughput{reconciles: iterations * float64(run.Reconciles) / float64(run.Iterations), iterations: iterations}
 }
 
-func scaling() {
+// printScaling prints how speed changes with more worker processes and more objects, and how
+// peak memory changes with more iterations.
+func printScaling() {
 	// Ten workers keep 1,000 objects on their poll interval.
 	few, many := workload(100), workload(1000)
-	few.Controller.Workers, many.Controller.Workers = new(10), new(10)
-	r := race(
-		func() float64 { return soaked(workload(objects), 1).iterations },
-		func() float64 { return soaked(workload(objects), 2).iterations },
-		func() float64 { return soaked(few, 1).reconciles },
-		func() float64 { return soaked(many, 1).reconciles },
+	few.Controller.Workers = new(10)
+	many.Controller.Workers = new(10)
+	medians := medianRates(
+		func() float64 { return measureSoak(workload(objects), 1).iterations },
+		func() float64 { return measureSoak(workload(objects), 2).iterations },
+		func() float64 { return measureSoak(few, 1).reconciles },
+		func() float64 { return measureSoak(many, 1).reconciles },
 	)
-	fmt.Printf("Iterations a second: %.1f with one job, %.1f with two: %.2f times (goal: at least 1.8)\n", r[0], r[1], r[1]/r[0])
-	fmt.Printf("Microseconds a reconcile: %.0f with 100 objects, %.0f with 1,000: %.2f times (goal: at most 2)\n", 1e6/r[2], 1e6/r[3], r[2]/r[3])
-	if *memory == 0 {
+	oneJob, twoJobs, withFew, withMany := medians[0], medians[1], medians[2], medians[3]
+	fmt.Printf("Iterations a second: %.1f with one job, %.1f with two: %.2f times (goal: at least 1.8)\n", oneJob, twoJobs, twoJobs/oneJob)
+	fmt.Printf("Microseconds a reconcile: %.0f with 100 objects, %.0f with 1,000: %.2f times (goal: at most 2)\n", 1e6/withFew, 1e6/withMany, withFew/withMany)
+	if *memoryIterations == 0 {
 		return
 	}
-	parent, worker := peak(*memory / 10)
-	longParent, longWorker := peak(*memory)
-	fmt.Printf("Peak MB after %d and %d iterations (goal: within 1.5 times, and a worker under 200)\n", *memory/10, *memory)
+	parent, worker := measurePeakMemory(*memoryIterations / 10)
+	longParent, longWorker := measurePeakMemory(*memoryIterations)
+	fmt.Printf("Peak MB after %d and %d iterations (goal: within 1.5 times, and a worker under 200)\n", *memoryIterations/10, *memoryIterations)
 	fmt.Printf("  a worker   %4.0f %4.0f   %.2f times\n  its parent %4.0f %4.0f   %.2f times\n",
 		worker, longWorker, longWorker/worker, parent, longParent, longParent/parent)
 }
 
-// peak measures in a fresh process, since a peak cannot be reset.
-func peak(iterations int) (parent, worker float64) {
+// measurePeakMemory returns the peak megabytes of a run's parent process and of its largest
+// worker. It starts this command again to measure them, since a process cannot reset its peak.
+func measurePeakMemory(iterations int) (parent, worker float64) {
 	self, err := os.Executable()
-	check(err)
+	exitOnError(err)
 	cmd := exec.Command(self, "-peak-of", strconv.Itoa(iterations))
 	cmd.Stderr = os.Stderr
 	output, err := cmd.Output()
-	check(err)
+	exitOnError(err)
 	_, err = fmt.Sscan(string(output), &parent, &worker)
-	check(err)
+	exitOnError(err)
 	return parent, worker
 }
 
-// printPeak runs short iterations, since what grows would grow with each manager and not with each poll.
-func printPeak(iterations int) {
+// printPeakMemory runs iterations, and prints the peak megabytes of this process and then of
+// its largest worker. The iterations are short, since a leak would grow with each manager and
+// not with each poll.
+func printPeakMemory(iterations int) {
 	spec := scenarios.New("memory")
-	spec.Iterations, spec.Duration = iterations, time.Minute
+	spec.Iterations = iterations
+	spec.Duration = time.Minute
 	report, err := soak.Run(context.Background(), target, []scenarios.Spec{spec}, soak.Options{})
-	check(err)
+	exitOnError(err)
 	if report.Verdict != result.Passed {
 		log.Fatal(report.Runs[0].Reasons)
 	}
 	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
 		var usage syscall.Rusage
-		check(syscall.Getrusage(who, &usage))
+		exitOnError(syscall.Getrusage(who, &usage))
 		megabytes := float64(usage.Maxrss) / 1024
 		if runtime.GOOS == "darwin" {
-			megabytes /= 1024 // It counts bytes.
+			megabytes /= 1024 // macOS counts bytes, where Linux counts kilobytes.
 		}
 		fmt.Println(megabytes)
 	}

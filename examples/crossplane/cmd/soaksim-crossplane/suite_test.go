@@ -28,7 +28,8 @@ func TestUpstream(t *testing.T) {
 	RunSpecs(t, "upstream Crossplane")
 }
 
-// soaksim runs a command on a scenario, less its first two lines, and returns the runs if all were decided.
+// soaksim runs a command on a scenario that has body under a header of two lines. It returns
+// the runs, and expects each to be decided.
 func soaksim(body string, args ...string) []result.Run {
 	GinkgoHelper()
 	dir := GinkgoT().TempDir()
@@ -36,7 +37,8 @@ func soaksim(body string, args ...string) []result.Run {
 	self, err := os.Executable()
 	Expect(err).NotTo(HaveOccurred())
 	cmd := exec.Command(self, append(args, "s.yaml")...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), asCommand+"=1")
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), asCommand+"=1")
 	output, _ := cmd.CombinedOutput()
 	Expect(cmd.ProcessState.ExitCode()).To(BeElementOf(0, 1), string(output))
 	report, err := reports.Read(filepath.Join(dir, "out"))

@@ -17,7 +17,8 @@ import (
 var (
 	// ErrNotFound is also the answer about a database that is too new to be seen.
 	ErrNotFound = errors.New("no such database")
-	// ErrKeySpent answers an idempotency key whose database has been deleted.
+	// ErrKeySpent is the answer to a create whose idempotency key made a database that has since
+	// been deleted.
 	ErrKeySpent = errors.New("the database made under this key is gone")
 )
 
@@ -66,6 +67,8 @@ func (c *Client) Delete(ctx context.Context, id string) error {
 	return err
 }
 
+// do sends one request to a path under /v1/databases. The idempotency key may be empty, and
+// body may be nil.
 func (c *Client) do(ctx context.Context, method, path, key string, body *Database) (Database, error) {
 	var payload bytes.Buffer
 	if body != nil {
@@ -86,10 +89,12 @@ func (c *Client) do(ctx context.Context, method, path, key string, body *Databas
 		return Database{}, err
 	}
 	defer response.Body.Close()
-	return read(response)
+	return decodeResponse(response)
 }
 
-func read(response *http.Response) (db Database, err error) {
+// decodeResponse returns the database in a reply, if it has one, or the error that its status
+// means.
+func decodeResponse(response *http.Response) (db Database, err error) {
 	switch response.StatusCode {
 	case http.StatusOK, http.StatusCreated:
 		err = json.NewDecoder(response.Body).Decode(&db)
@@ -99,7 +104,7 @@ func read(response *http.Response) (db Database, err error) {
 	case http.StatusGone:
 		err = ErrKeySpent
 	default:
-		text, _ := io.ReadAll(io.LimitReader(response.Body, 1024)) // The status is the error; its text is a bonus.
+		text, _ := io.ReadAll(io.LimitReader(response.Body, 1024)) // The body only adds detail, so a failed read is ignored.
 		err = fmt.Errorf("the cloud answered %s: %s", response.Status, text)
 	}
 	return db, err

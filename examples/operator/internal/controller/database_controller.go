@@ -55,10 +55,15 @@ func (r *DatabaseReconciler) Reconcile(ctx context.Context, req ctrl.Request) (c
 
 	wait := retryDelay
 	ready := metav1.Condition{Type: "Ready", Status: metav1.ConditionFalse, Reason: "Provisioning"}
-	if available, err := r.sync(ctx, db); err != nil {
-		ready.Reason, ready.Message = "CloudError", err.Error()
-	} else if available {
-		ready.Status, ready.Reason, wait = metav1.ConditionTrue, "Available", pollInterval
+	available, err := r.sync(ctx, db)
+	switch {
+	case err != nil:
+		ready.Reason = "CloudError"
+		ready.Message = err.Error()
+	case available:
+		ready.Status = metav1.ConditionTrue
+		ready.Reason = "Available"
+		wait = pollInterval
 	}
 	meta.SetStatusCondition(&db.Status.Conditions, ready)
 	if err := r.Status().Update(ctx, db); err != nil {
@@ -67,6 +72,8 @@ func (r *DatabaseReconciler) Reconcile(ctx context.Context, req ctrl.Request) (c
 	return ctrl.Result{RequeueAfter: wait}, nil
 }
 
+// sync creates the hosted database or brings it in line with the spec, and reports whether it
+// takes connections. It changes db's status only in memory.
 func (r *DatabaseReconciler) sync(ctx context.Context, db *dbv1.Database) (available bool, err error) {
 	if db.Status.ID == "" {
 		return false, r.create(ctx, db)
@@ -82,37 +89,45 @@ func (r *DatabaseReconciler) sync(ctx context.Context, db *dbv1.Database) (avail
 	return remote.State == cloud.StateReady, err
 }
 
-// create sends only what cannot change, because a key is good for one set of parameters.
+// create asks the cloud for the database, and records the answer in db's status. It sends only
+// what cannot change, because an idempotency key is good for one set of parameters.
 func (r *DatabaseReconciler) create(ctx context.Context, db *dbv1.Database) error {
 	remote, err := r.Cloud.Create(ctx, r.Key(db), db.Namespace+"."+db.Name, db.Spec.Engine)
 	switch {
 	case errors.Is(err, cloud.ErrKeySpent):
-		db.Status.ID, db.Status.Endpoint = "", ""
+		// The database is gone. Counting that gives the next create a new key.
+		db.Status.ID = ""
+		db.Status.Endpoint = ""
 		db.Status.Replacements++
 	case err == nil:
-		db.Status.ID, db.Status.Endpoint = remote.ID, remote.Endpoint
+		db.Status.ID = remote.ID
+		db.Status.Endpoint = remote.Endpoint
 	}
 	return err
 }
 
+// finalize deletes the hosted database of a deleted object, and then removes the finalizer.
 func (r *DatabaseReconciler) finalize(ctx context.Context, db *dbv1.Database) error {
 	if !controllerutil.RemoveFinalizer(db, finalizer) {
 		return nil
 	}
-	if err := r.destroy(ctx, db.DeepCopy()); err != nil {
+	if err := r.deleteDatabase(ctx, db.DeepCopy()); err != nil {
 		return err
 	}
 	return client.IgnoreNotFound(r.Update(ctx, db))
 }
 
-func (r *DatabaseReconciler) destroy(ctx context.Context, db *dbv1.Database) error {
+// deleteDatabase deletes the hosted database, even one whose ID was never stored. It may
+// change db's status.
+func (r *DatabaseReconciler) deleteDatabase(ctx context.Context, db *dbv1.Database) error {
 	if db.Status.ID != "" {
 		if err := r.Cloud.Delete(ctx, db.Status.ID); !errors.Is(err, cloud.ErrNotFound) {
 			return err
 		}
 	}
 	// A create whose reply was lost may have made a database, and only its key can find it.
-	switch err := r.create(ctx, db); {
+	err := r.create(ctx, db)
+	switch {
 	case errors.Is(err, cloud.ErrKeySpent):
 		return nil
 	case err != nil:

@@ -16,6 +16,8 @@ import (
 	"github.com/soaksim/soaksim/soak"
 )
 
+// api describes the database host's API. endpoint is the JSON template of the field of that
+// name.
 func api(endpoint string) rest.API {
 	return rest.API{
 		Hosts:       []string{"api.dbhost.test"},
@@ -33,6 +35,8 @@ func api(endpoint string) rest.API {
 	}
 }
 
+// byDefaultTransport, byTransport and byURL are the three ways in which a client can reach the
+// fake cloud.
 func byDefaultTransport(soak.Env) *cloud.Client {
 	return cloud.New("https://api.dbhost.test")
 }
@@ -62,6 +66,7 @@ var ownEndpoint = soak.Invariant{Name: "own-endpoint", Check: func(s soak.State)
 	return nil
 }}
 
+// operator returns a target for the database operator, with the given changes applied.
 func operator(name string, key controller.KeyFunc, connect func(soak.Env) *cloud.Client, changes ...func(*soak.Target)) *soak.Target {
 	target := &soak.Target{
 		Name:       name,

@@ -44,12 +44,14 @@ func (c Client) Do(ctx context.Context, method, path string, in, out any) error 
 	case response.StatusCode == http.StatusNotFound:
 		return fmt.Errorf("%s %s: %w", method, path, ErrNotFound)
 	case response.StatusCode >= http.StatusMultipleChoices:
-		text, _ := io.ReadAll(io.LimitReader(response.Body, 1024)) // The status is the error; its text is a bonus.
+		text, _ := io.ReadAll(io.LimitReader(response.Body, 1024)) // The body only adds detail, so a failed read is ignored.
 		return fmt.Errorf("%s %s: %s: %s", method, path, response.Status, text)
 	case out == nil:
 		return nil
 	}
-	return json.NewDecoder(response.Body).Decode(&struct {
+	// The API wraps every resource in {"data": ...}.
+	envelope := struct {
 		Data any `json:"data"`
-	}{out})
+	}{Data: out}
+	return json.NewDecoder(response.Body).Decode(&envelope)
 }

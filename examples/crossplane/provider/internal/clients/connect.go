@@ -24,8 +24,8 @@ func Connect(ctx context.Context, kube client.Client, mg resource.ModernManaged)
 	if err := kube.Get(ctx, client.ObjectKey{Namespace: mg.GetNamespace(), Name: ref.Name}, config); err != nil {
 		return Client{}, fmt.Errorf("reading the ProviderConfig: %w", err)
 	}
-	where := config.Spec.Credentials
-	token, err := resource.CommonCredentialExtractor(ctx, where.Source, kube, where.CommonCredentialSelectors)
+	credentials := config.Spec.Credentials
+	token, err := resource.CommonCredentialExtractor(ctx, credentials.Source, kube, credentials.CommonCredentialSelectors)
 	if err != nil {
 		return Client{}, fmt.Errorf("reading the API token: %w", err)
 	}

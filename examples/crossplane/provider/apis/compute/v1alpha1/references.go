@@ -11,15 +11,16 @@ import (
 
 // ResolveReferences fills in the ID of the server's network. The managed reconciler calls it.
 func (s *Server) ResolveReferences(ctx context.Context, kube client.Reader) error {
-	p := &s.Spec.ForProvider
+	params := &s.Spec.ForProvider
 	found, err := reference.NewAPINamespacedResolver(kube, s).Resolve(ctx, reference.NamespacedResolutionRequest{
-		CurrentValue: p.NetworkID, Reference: p.NetworkIDRef, Selector: p.NetworkIDSelector,
+		CurrentValue: params.NetworkID, Reference: params.NetworkIDRef, Selector: params.NetworkIDSelector,
 		To: reference.To{Managed: &Network{}, List: &NetworkList{}}, Extract: reference.ExternalName(),
 	})
 	if err != nil {
 		return fmt.Errorf("spec.forProvider.networkId: %w", err)
 	}
-	p.NetworkID, p.NetworkIDRef = found.ResolvedValue, found.ResolvedReference
+	params.NetworkID = found.ResolvedValue
+	params.NetworkIDRef = found.ResolvedReference
 	return nil
 }
 

@@ -1,4 +1,5 @@
-// Package config counts the users of each ProviderConfig, and keeps it while it has any.
+// Package config counts the users of each ProviderConfig, and blocks its deletion while it has
+// any.
 package config
 
 import (

@@ -24,57 +24,60 @@ func SetupGated(mgr ctrl.Manager, o controller.Options) {
 
 // Setup adds the controller of Networks.
 func Setup(mgr ctrl.Manager, o controller.Options) error {
-	return setup.Managed(mgr, o, &v1alpha1.Network{},
-		func(ctx context.Context, mg *v1alpha1.Network) (managed.TypedExternalClient[*v1alpha1.Network], error) {
-			api, err := clients.Connect(ctx, mgr.GetClient(), mg)
-			return external{api}, err
-		})
+	return setup.Managed(mgr, o, &v1alpha1.Network{}, newExternal)
 }
 
+// An external observes, creates, updates and deletes the cloud's networks for the managed reconciler.
 type external struct{ api clients.Client }
 
-// A remote is a network as the API has it.
-type remote struct {
+func newExternal(api clients.Client) managed.TypedExternalClient[*v1alpha1.Network] {
+	return external{api: api}
+}
+
+// An apiNetwork is a network as the cloud's API sends and receives it.
+type apiNetwork struct {
 	ID    string `json:"id,omitempty"`
 	Name  string `json:"name,omitempty"`
 	State string `json:"state,omitempty"`
 	MTU   int32  `json:"mtu"`
 }
 
-const collection = "/v2/networks"
+const collectionPath = "/v2/networks"
 
-func path(n *v1alpha1.Network) string {
-	return collection + "/" + url.PathEscape(meta.GetExternalName(n))
+// resourcePath returns the URL path of the object's network. The external name holds its ID.
+func resourcePath(n *v1alpha1.Network) string {
+	return collectionPath + "/" + url.PathEscape(meta.GetExternalName(n))
 }
 
 func (e external) Observe(ctx context.Context, n *v1alpha1.Network) (managed.ExternalObservation, error) {
 	if meta.GetExternalName(n) == "" {
+		// No create has stored an ID yet.
 		return managed.ExternalObservation{}, nil
 	}
-	var seen remote
-	if err := e.api.Do(ctx, http.MethodGet, path(n), nil, &seen); err != nil {
+	var observed apiNetwork
+	if err := e.api.Do(ctx, http.MethodGet, resourcePath(n), nil, &observed); err != nil {
 		return managed.ExternalObservation{}, resource.Ignore(clients.IsNotFound, err)
 	}
-	n.Status.AtProvider.State = seen.State
-	n.SetConditions(clients.Condition(seen.State))
-	return managed.ExternalObservation{ResourceExists: true, ResourceUpToDate: seen.MTU == n.Spec.ForProvider.MTU}, nil
+	n.Status.AtProvider.State = observed.State
+	n.SetConditions(clients.Condition(observed.State))
+	return managed.ExternalObservation{ResourceExists: true, ResourceUpToDate: observed.MTU == n.Spec.ForProvider.MTU}, nil
 }
 
 func (e external) Create(ctx context.Context, n *v1alpha1.Network) (managed.ExternalCreation, error) {
-	var made remote
-	if err := e.api.Do(ctx, http.MethodPost, collection, remote{Name: n.Name, MTU: n.Spec.ForProvider.MTU}, &made); err != nil {
+	var created apiNetwork
+	if err := e.api.Do(ctx, http.MethodPost, collectionPath, apiNetwork{Name: n.Name, MTU: n.Spec.ForProvider.MTU}, &created); err != nil {
 		return managed.ExternalCreation{}, err
 	}
-	meta.SetExternalName(n, made.ID)
+	meta.SetExternalName(n, created.ID)
 	return managed.ExternalCreation{}, nil
 }
 
 func (e external) Update(ctx context.Context, n *v1alpha1.Network) (managed.ExternalUpdate, error) {
-	return managed.ExternalUpdate{}, e.api.Do(ctx, http.MethodPatch, path(n), remote{MTU: n.Spec.ForProvider.MTU}, nil)
+	return managed.ExternalUpdate{}, e.api.Do(ctx, http.MethodPatch, resourcePath(n), apiNetwork{MTU: n.Spec.ForProvider.MTU}, nil)
 }
 
 func (e external) Delete(ctx context.Context, n *v1alpha1.Network) (managed.ExternalDelete, error) {
-	return managed.ExternalDelete{}, resource.Ignore(clients.IsNotFound, e.api.Do(ctx, http.MethodDelete, path(n), nil, nil))
+	return managed.ExternalDelete{}, resource.Ignore(clients.IsNotFound, e.api.Do(ctx, http.MethodDelete, resourcePath(n), nil, nil))
 }
 
 func (external) Disconnect(context.Context) error { return nil }

@@ -25,17 +25,18 @@ func SetupGated(mgr ctrl.Manager, o controller.Options) {
 
 // Setup adds the controller of Servers.
 func Setup(mgr ctrl.Manager, o controller.Options) error {
-	return setup.Managed(mgr, o, &v1alpha1.Server{},
-		func(ctx context.Context, mg *v1alpha1.Server) (managed.TypedExternalClient[*v1alpha1.Server], error) {
-			api, err := clients.Connect(ctx, mgr.GetClient(), mg)
-			return external{api}, err
-		})
+	return setup.Managed(mgr, o, &v1alpha1.Server{}, newExternal)
 }
 
+// An external observes, creates, updates and deletes the cloud's servers for the managed reconciler.
 type external struct{ api clients.Client }
 
-// A remote is a server as the API has it.
-type remote struct {
+func newExternal(api clients.Client) managed.TypedExternalClient[*v1alpha1.Server] {
+	return external{api: api}
+}
+
+// An apiServer is a server as the cloud's API sends and receives it.
+type apiServer struct {
 	ID      string `json:"id,omitempty"`
 	Name    string `json:"name,omitempty"`
 	State   string `json:"state,omitempty"`
@@ -43,48 +44,51 @@ type remote struct {
 	Cores   int32  `json:"cores"`
 }
 
-func (r remote) connection() managed.ConnectionDetails {
+// connectionDetails returns what the reconciler writes to the Server's connection Secret.
+func (r apiServer) connectionDetails() managed.ConnectionDetails {
 	return managed.ConnectionDetails{xpv2.CredentialsSecretEndpointKey: []byte(r.Address)}
 }
 
-func collection(s *v1alpha1.Server) string {
+func collectionPath(s *v1alpha1.Server) string {
 	return "/v2/networks/" + url.PathEscape(s.Spec.ForProvider.NetworkID) + "/servers"
 }
 
-func path(s *v1alpha1.Server) string {
-	return collection(s) + "/" + url.PathEscape(meta.GetExternalName(s))
+// resourcePath returns the URL path of the object's server. The external name holds its ID.
+func resourcePath(s *v1alpha1.Server) string {
+	return collectionPath(s) + "/" + url.PathEscape(meta.GetExternalName(s))
 }
 
 func (e external) Observe(ctx context.Context, s *v1alpha1.Server) (managed.ExternalObservation, error) {
 	if meta.GetExternalName(s) == "" {
+		// No create has stored an ID yet.
 		return managed.ExternalObservation{}, nil
 	}
-	var seen remote
-	if err := e.api.Do(ctx, http.MethodGet, path(s), nil, &seen); err != nil {
+	var observed apiServer
+	if err := e.api.Do(ctx, http.MethodGet, resourcePath(s), nil, &observed); err != nil {
 		return managed.ExternalObservation{}, resource.Ignore(clients.IsNotFound, err)
 	}
-	s.Status.AtProvider = v1alpha1.ServerObservation{State: seen.State, Address: seen.Address}
-	s.SetConditions(clients.Condition(seen.State))
+	s.Status.AtProvider = v1alpha1.ServerObservation{State: observed.State, Address: observed.Address}
+	s.SetConditions(clients.Condition(observed.State))
 	return managed.ExternalObservation{
-		ResourceExists: true, ResourceUpToDate: seen.Cores == s.Spec.ForProvider.Cores, ConnectionDetails: seen.connection(),
+		ResourceExists: true, ResourceUpToDate: observed.Cores == s.Spec.ForProvider.Cores, ConnectionDetails: observed.connectionDetails(),
 	}, nil
 }
 
 func (e external) Create(ctx context.Context, s *v1alpha1.Server) (managed.ExternalCreation, error) {
-	var made remote
-	if err := e.api.Do(ctx, http.MethodPost, collection(s), remote{Name: s.Name, Cores: s.Spec.ForProvider.Cores}, &made); err != nil {
+	var created apiServer
+	if err := e.api.Do(ctx, http.MethodPost, collectionPath(s), apiServer{Name: s.Name, Cores: s.Spec.ForProvider.Cores}, &created); err != nil {
 		return managed.ExternalCreation{}, err
 	}
-	meta.SetExternalName(s, made.ID)
-	return managed.ExternalCreation{ConnectionDetails: made.connection()}, nil
+	meta.SetExternalName(s, created.ID)
+	return managed.ExternalCreation{ConnectionDetails: created.connectionDetails()}, nil
 }
 
 func (e external) Update(ctx context.Context, s *v1alpha1.Server) (managed.ExternalUpdate, error) {
-	return managed.ExternalUpdate{}, e.api.Do(ctx, http.MethodPatch, path(s), remote{Cores: s.Spec.ForProvider.Cores}, nil)
+	return managed.ExternalUpdate{}, e.api.Do(ctx, http.MethodPatch, resourcePath(s), apiServer{Cores: s.Spec.ForProvider.Cores}, nil)
 }
 
 func (e external) Delete(ctx context.Context, s *v1alpha1.Server) (managed.ExternalDelete, error) {
-	return managed.ExternalDelete{}, resource.Ignore(clients.IsNotFound, e.api.Do(ctx, http.MethodDelete, path(s), nil, nil))
+	return managed.ExternalDelete{}, resource.Ignore(clients.IsNotFound, e.api.Do(ctx, http.MethodDelete, resourcePath(s), nil, nil))
 }
 
 func (external) Disconnect(context.Context) error { return nil }

@@ -2,6 +2,7 @@
 package setup
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/controller"
@@ -12,12 +13,14 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	ctrl "sigs.k8s.io/controller-runtime"
+
+	"github.com/soaksim/soaksim/examples/crossplane/provider/internal/clients"
 )
 
 // Gated calls start once the CRDs of all the kinds are established.
 func Gated(mgr ctrl.Manager, o controller.Options, start func(ctrl.Manager, controller.Options) error, kinds ...schema.GroupVersionKind) {
 	o.Gate.Register(func() {
-		// The manager is running by now, so there is no caller left to tell.
+		// The manager is running by now, so there is no caller to return the error to.
 		if err := start(mgr, o); err != nil {
 			panic(fmt.Errorf("starting the controller of %s: %w", kinds[0].Kind, err))
 		}
@@ -29,12 +32,18 @@ func Recorder(mgr ctrl.Manager, name string) event.Recorder {
 	return event.NewAPIRecorder(mgr.GetEventRecorderFor(name)) //nolint:staticcheck // crossplane-runtime takes only the older recorder.
 }
 
-// Managed adds upstream's managed reconciler for the kind of mg.
-func Managed[T resource.Managed](mgr ctrl.Manager, o controller.Options, mg T, connect managed.TypedExternalConnectorFn[T]) error {
+// Managed adds Crossplane's managed reconciler for the kind of mg. In each reconcile it
+// connects to the cloud with the object's ProviderConfig, and passes the client to
+// newExternal.
+func Managed[T resource.ModernManaged](mgr ctrl.Manager, o controller.Options, mg T, newExternal func(clients.Client) managed.TypedExternalClient[T]) error {
+	connect := func(ctx context.Context, mg T) (managed.TypedExternalClient[T], error) {
+		api, err := clients.Connect(ctx, mgr.GetClient(), mg)
+		return newExternal(api), err
+	}
 	kind := resource.MustGetKind(mg, mgr.GetScheme())
 	name := managed.ControllerName(kind.GroupKind().String())
 	options := []managed.ReconcilerOption{
-		managed.WithTypedExternalConnector(connect),
+		managed.WithTypedExternalConnector(managed.TypedExternalConnectorFn[T](connect)),
 		// The cloud picks IDs, and the default would make the object's name its external name.
 		managed.WithInitializers(),
 		managed.WithPollInterval(o.PollInterval),
