@@ -4,10 +4,12 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/reports"
 )
 
@@ -40,6 +42,11 @@ var _ = DescribeTable("files of a released format", func(version string) {
 
 	read, err := reports.Read(fixtures)
 	Expect(err).NotTo(HaveOccurred())
+	events := read.Runs[0].Failures[0].History.Events
+	Expect(events).To(ContainElements(HaveField("By", "controller#1"), HaveField("By", history.User)))
+	for _, e := range events {
+		Expect(e.ByController).To(Equal(strings.HasPrefix(e.By, "controller#")), "an event by %q", e.By)
+	}
 	decode := func(data []byte, err error) (decoded any) {
 		Expect(err).NotTo(HaveOccurred())
 		Expect(json.Unmarshal(data, &decoded)).To(Succeed())

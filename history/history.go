@@ -18,7 +18,8 @@ type History struct {
 	Logs []Log `json:"logs,omitempty"`
 }
 
-// A Choice is one random choice: What it decided, for Whom, and how it fell.
+// A Choice is one random choice. What names the decision, such as "cloud.readDelay",
+// Whom the object or call that it was made for, and Value is the result.
 type Choice struct {
 	What  string `json:"what"`
 	Whom  string `json:"whom,omitempty"`
@@ -32,12 +33,14 @@ type Log struct {
 	Text string        `json:"text"`
 }
 
-// An Event is one step of an iteration. Besides At and By, exactly one field is
-// set. The changes that a call causes follow that call's event.
+// An Event is one step of an iteration. Besides At, By and ByController, exactly one
+// field is set. The changes that a call causes follow that call's event.
 type Event struct {
 	At time.Duration `json:"at"`
 	// By names the process ("controller#2") or the actor behind the event.
 	By string `json:"by,omitempty"`
+	// ByController is set when By is a process of the controller. It follows from By, so digests leave it out.
+	ByController bool `json:"byController,omitempty"`
 
 	Phase     Phase      `json:"phase,omitempty"`
 	Process   Lifecycle  `json:"process,omitempty"`
@@ -54,7 +57,7 @@ type Event struct {
 const (
 	// User creates, edits and deletes objects.
 	User = "user"
-	// Human clears halts.
+	// Human steps in when a controller has halted, not knowing whether its create took effect.
 	Human = "human"
 	// OtherWriter is another controller that writes to the same objects.
 	OtherWriter = "other-writer"
@@ -66,7 +69,9 @@ const (
 	Cloud = "cloud"
 )
 
-// The annotations in which Crossplane, and whoever follows it, tracks a create.
+// The annotations in which Crossplane, and controllers that follow it, track a create.
+// The first holds the resource's ID. The other three are called stamps: each holds the
+// time at which the last create was announced, succeeded or failed.
 const (
 	ExternalName    = "crossplane.io/external-name"
 	CreatePending   = "crossplane.io/external-create-pending"
@@ -77,7 +82,9 @@ const (
 // A Phase marks the start of a part of an iteration.
 type Phase string
 
-// The phases, in order. The world is judged as it stands at Teardown and at End.
+// The phases, in order. Faults and lag are in force only during Chaos. In Settle the
+// controller gets time to converge, and in Teardown its objects are deleted. The state
+// is judged as it stands when Teardown begins, and again at End.
 const (
 	Chaos    Phase = "chaos"
 	Settle   Phase = "settle"
@@ -114,7 +121,8 @@ type Panic struct {
 	Stack string `json:"stack,omitempty"`
 }
 
-// A Handle is a change to a counted cloud client.
+// A Handle is a change to a cloud client that the controller opened with Connect. Such
+// clients are counted, to find those that are never closed.
 type Handle struct {
 	// ID numbers the clients of one process from 1.
 	ID     int          `json:"id"`

@@ -20,8 +20,8 @@ func (r Ref) String() string {
 	return r.Kind + "/" + r.Namespace + "/" + r.Name
 }
 
-// An Object is the stored state of a managed object after a write that changed
-// something below.
+// An Object is the stored state of a Kubernetes object that stands for a cloud
+// resource. It is recorded after each write that changes one of these fields.
 type Object struct {
 	Ref Ref `json:"ref"`
 	// Set numbers, from 1, the objects that the workload created together.
@@ -51,7 +51,8 @@ type Object struct {
 	Failed    time.Time `json:"failed,omitzero"`
 }
 
-// Incomplete reports whether pending is the newest of the three stamps.
+// Incomplete reports whether a create was announced and has no recorded outcome: that
+// is, whether Pending is the newest of the three stamps.
 func (o *Object) Incomplete() bool { return o.Pending.After(o.Succeeded) && o.Pending.After(o.Failed) }
 
 // A Resource is the true state of a cloud resource after a change.

@@ -43,6 +43,7 @@ func decodeReport(data []byte) (*result.Report, *decodeError) {
 	if invalid := validate(&report); invalid != nil {
 		return nil, &decodeError{offset: offsetOf(data, invalid.path...), cause: invalid.Error()}
 	}
+	upgrade(&report)
 	return &report, nil
 }
 

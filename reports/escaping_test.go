@@ -45,11 +45,11 @@ var _ = DescribeTableSubtree("a name, a param or a message",
 		BeforeEach(func() {
 			parent = GinkgoT().TempDir()
 			dir = filepath.Join(parent, "a", "b", "out")
-			Expect(reports.Write(dir, sample.Named(name))).To(Succeed())
+			Expect(reports.Write(dir, sample.WithUserText(name))).To(Succeed())
 		})
 
 		It("cannot steer a terminal", func() {
-			r := sample.Named(name)
+			r := sample.WithUserText(name)
 			r.Runs[0].Failures[0].File = "failures/" + name + ".yaml"
 			out := renderText(r, reports.Style{Dir: "out", Command: "soaksim"})
 			Expect(out).To(And(Satisfy(isTerminalSafe), ContainSubstring(shown), Not(ContainSubstring("Replay:"))))
@@ -78,7 +78,7 @@ var _ = DescribeTableSubtree("a name, a param or a message",
 		It("stays code in Markdown", func() {
 			summary := readFile(dir, "summary.md")
 			Expect(summary).To(And(Satisfy(isTerminalSafe), ContainSubstring(shown)))
-			Expect(withoutCode(summary)).To(Equal(withoutCode(readFile(writeReport(sample.Named(strings.Repeat("n", len(shown)))), "summary.md"))))
+			Expect(withoutCode(summary)).To(Equal(withoutCode(readFile(writeReport(sample.WithUserText(strings.Repeat("n", len(shown)))), "summary.md"))))
 			for line := range strings.Lines(summary) {
 				if strings.HasPrefix(line, "|") {
 					Expect(strings.Count(line, "|")).To(Equal(8))

@@ -92,7 +92,7 @@ var _ = Describe("summary.md", func() {
 		r, long := sample.Report(), strings.Repeat("é`", 300)
 		for i := range 100 {
 			name := fmt.Sprint(i, long)
-			r.Runs = append(r.Runs, sample.Named(name).Runs[0], sample.Run(name, nil, nil))
+			r.Runs = append(r.Runs, sample.WithUserText(name).Runs[0], sample.Run(name, nil, nil))
 			r.NotApplicable = append(r.NotApplicable, result.NotApplicable{Scenario: name})
 		}
 		reports.Compare(r, sample.Report())

@@ -15,7 +15,7 @@ import (
 func FuzzRead(f *testing.F) {
 	shard := leakyReport("s")
 	shard.Shard = &result.Shard{Count: 1}
-	for _, r := range []*result.Report{sample.Report(), shard, sample.Named("\x1b")} {
+	for _, r := range []*result.Report{sample.Report(), shard, sample.WithUserText("\x1b")} {
 		data, err := json.Marshal(r)
 		if err != nil {
 			f.Fatal(err)

@@ -61,7 +61,7 @@ func mergeRun(parts []result.Run) result.Run {
 
 	run.Problems = earliestOfEachKind(run.Problems, func(p result.Problem) (result.ProblemKind, int) { return p.Kind, p.Iteration })
 	run.Failures = earliestOfEachKind(run.Failures, func(f result.Failure) (result.Finding, int) { return f.Finding, f.Iteration })
-	order := verdict.Order(run.Findings)
+	order := verdict.SortedFindings(run.Findings)
 	slices.SortStableFunc(run.Failures, func(a, b result.Failure) int {
 		return cmp.Compare(slices.Index(order, a.Finding), slices.Index(order, b.Finding))
 	})

@@ -19,7 +19,7 @@ func Name(run result.Run) string { return verdict.Name(run) }
 // Story describes a failure in text: a headline, the events that led to it, and how few
 // objects and faults are needed to show it. If everything is true it lists every event,
 // and not only the relevant ones. The text ends with a newline.
-func Story(f result.Failure, everything bool) string { return explain.Tell(f, everything) }
+func Story(f result.Failure, everything bool) string { return explain.Story(f, everything) }
 
 // Compare compares r with a baseline, sets r.Baseline, and judges r again.
 //

@@ -104,7 +104,7 @@ func (v validator) checkRun(run result.Run) {
 	v.checkSeconds("virtualSeconds", run.VirtualSeconds)
 	v.checkSeconds("wallSeconds", run.WallSeconds)
 	v.require(digestPattern.MatchString(run.Digest), "digest", "is %q, and must be 32 hex digits", run.Digest)
-	for _, finding := range verdict.Order(run.Findings) {
+	for _, finding := range verdict.SortedFindings(run.Findings) {
 		v.at("findings").checkCount(string(finding), run.Findings[finding], run.Iterations)
 	}
 	for _, finding := range slices.Sorted(maps.Keys(run.Expect)) {

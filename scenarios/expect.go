@@ -23,7 +23,7 @@ func findingName(key string) (string, error) {
 		return invariantPrefix + key[n:], nil
 	}
 	known := toStrings(result.Findings())
-	if word := literal.Word(key); slices.Contains(known, word) {
+	if word := literal.Normalize(key); slices.Contains(known, word) {
 		return word, nil
 	}
 	return "", unknownNameError("finding", key, known)
@@ -52,7 +52,7 @@ func (expectationValue) write(v reflect.Value) string { return quote(v.String())
 // parseExpectation returns the canonical form of an expectation: none, some, all, any, or a
 // range of percentages such as "3%..7%". A single "5%" becomes "5%..5%".
 func parseExpectation(text string) (string, error) {
-	word := literal.Word(text)
+	word := literal.Normalize(text)
 	switch {
 	case slices.Contains(expectationWords, word):
 		return word, nil
@@ -85,7 +85,7 @@ func parseExpectation(text string) (string, error) {
 func parsePercent(text string) (percent float64, hasSign bool, err error) {
 	number, hasSign, err := literal.Percentage(strings.TrimSpace(text), literal.Float)
 	if !hasSign {
-		number = literal.Shift(number, 2)
+		number = literal.ShiftDecimalPoint(number, 2)
 	}
 	return number, hasSign, err
 }

@@ -3,6 +3,8 @@ package scenarios
 import (
 	"reflect"
 	"strings"
+
+	"github.com/soaksim/soaksim/internal/fault"
 )
 
 const apiVersion = "soaksim/v1"
@@ -37,7 +39,7 @@ type rule struct {
 }
 
 // rules holds the rule of every field by its path. The paths leave out list indexes.
-var rules = map[string]rule{
+var rules = withLagRules(map[string]rule{
 	"name":        {doc: "The scenario's name in reports.", value: textValue{}},
 	"description": {doc: "What the scenario shows.", value: textValue{}},
 	"targets":     {doc: "The only targets that the scenario applies to.", value: textValue{}},
@@ -77,14 +79,9 @@ var rules = map[string]rule{
 	"cloud":                {doc: "The fake cloud."},
 	"cloud.ids":            {doc: "Whether the cloud or the caller chooses IDs.", value: keywords(RandomIDs, NamedIDs)},
 	"cloud.latency":        {doc: "How long a call takes.", value: rangeValue{}},
-	"cloud.readDelay":      {doc: "The time until gets see a write.", value: rangeValue{}},
-	"cloud.listDelay":      {doc: "The time until lists and tag searches see a write. Left out, they see it when gets do.", value: rangeValue{}},
-	"cloud.writeDelay":     {doc: "For how long a new ID is unknown to the writes that name it.", value: rangeValue{}},
 	"cloud.backwardReads":  {doc: "The probability that a read misses a write that has just become visible.", value: probabilityValue{}},
 	"cloud.backwardWindow": {doc: "For how long after it became visible a write can be missed.", value: durationValue{}},
 	"cloud.falseNotFound":  {doc: "The probability that a get misses a resource of any age.", value: probabilityValue{}},
-	"cloud.createTime":     {doc: "How long an accepted create goes on.", value: rangeValue{}},
-	"cloud.deleteTime":     {doc: "How long an accepted delete goes on.", value: rangeValue{}},
 	"cloud.createFailure":  {doc: "The probability that an accepted create fails in the end.", value: probabilityValue{}},
 	"cloud.deleteFailure":  {doc: "The probability that an accepted delete fails in the end.", value: probabilityValue{}},
 	"cloud.uniqueNames":    {doc: "Refuse a second resource of one kind and name.", value: boolValue{}},
@@ -102,17 +99,16 @@ var rules = map[string]rule{
 	"cloud.throttle.writes.burst": burstRule,
 	"cloud.throttle.writes.rate":  rateRule,
 
-	"kube":            {doc: "The API server."},
-	"kube.latency":    {doc: "How long a call takes.", value: rangeValue{}},
-	"kube.watchDelay": {doc: "The time until a cache sees a write. Order is kept.", value: rangeValue{}},
+	"kube":         {doc: "The API server."},
+	"kube.latency": {doc: "How long a call takes.", value: rangeValue{}},
 
 	"faults":             {doc: "What goes wrong in the chaos phase."},
-	"faults.kind":        {doc: "What the fault does.", value: keywords(faultKinds()...)},
-	"faults.op":          {doc: "The calls that it strikes. * is a wildcard.", value: keywords(opPatterns()...)},
-	"faults.at":          {doc: "The moment that it strikes.", value: rangeValue{}},
-	"faults.every":       {doc: "Repeat a fault that strikes a moment, after this wait.", value: rangeValue{positive: true}},
+	"faults.kind":        {doc: "What the fault does.", value: keywords(fault.Names()...)},
+	"faults.op":          {doc: "The calls that it affects. * is a wildcard.", value: keywords(opPatterns()...)},
+	"faults.at":          {doc: "The moment at which it fires.", value: rangeValue{}},
+	"faults.every":       {doc: "Repeat a fault that fires at a moment, after this wait.", value: rangeValue{positive: true}},
 	"faults.for":         {doc: "How long it lasts.", value: rangeValue{}},
-	"faults.when":        {doc: "Whether it strikes before or after the call takes effect.", value: keywords(Before, After)},
+	"faults.when":        {doc: "Whether it fires before or after the call takes effect.", value: keywords(Before, After)},
 	"faults.sets":        {doc: "Match only the writes that add or change this annotation.", value: textValue{}},
 	"faults.object":      {doc: "Match only this object: a name, or Kind/name.", value: textValue{}},
 	"faults.nth":         {doc: "Match only that matching call of the iteration, from 1.", value: intValue{min: 1, max: maxCount}},
@@ -126,6 +122,14 @@ var rules = map[string]rule{
 	"faults.status":      {doc: "What becomes of status in a restore.", value: keywords(StatusDropped, StatusLate, StatusKept)},
 	"faults.age":         {doc: "How old the backup of a restore is.", value: durationValue{}},
 	"faults.careless":    {doc: "Clear a halt without recording the resource's ID first.", value: boolValue{}},
+})
+
+// withLagRules adds the rule of each kind of lag, which package fault describes.
+func withLagRules(rules map[string]rule) map[string]rule {
+	for _, lag := range fault.Lags() {
+		rules[lag.Setting] = rule{doc: lag.Doc, value: rangeValue{}}
+	}
+	return rules
 }
 
 var (

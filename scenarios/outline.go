@@ -96,7 +96,7 @@ func (r *reader) isScenario(root *yamltree.Node) bool {
 		// If it has no name either, it is some other kind of file. Reading on would only report
 		// every one of its keys as unknown.
 		return root.Get("name") != nil
-	case literal.Word(version.Text) != apiVersion:
+	case literal.Normalize(version.Text) != apiVersion:
 		r.errorf(version.Line, "%w", unknownNameError("apiVersion", version.Text, []string{apiVersion}))
 		return false
 	}

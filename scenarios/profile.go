@@ -49,7 +49,7 @@ var profiles = map[string]func(*Cloud){
 
 // Profile returns a Cloud that resembles a real one: aws-ec2, aws-iam, gcp or azure.
 func Profile(name string) (Cloud, error) {
-	change, known := profiles[literal.Word(name)]
+	change, known := profiles[literal.Normalize(name)]
 	if !known {
 		return Cloud{}, unknownNameError("profile", name, profileNames())
 	}

@@ -40,7 +40,7 @@ func (r Range) String() string {
 
 // ParseRange reads "5s", "0s..5m", "1s..10m longtail" or "never". Either end may be negative.
 func ParseRange(text string) (Range, error) {
-	ends, tail := strings.CutSuffix(literal.Word(text), " longtail")
+	ends, tail := strings.CutSuffix(literal.Normalize(text), " longtail")
 	from, to, isRange := strings.Cut(ends, "..")
 	tooManyDots := strings.Contains(ends, "...") || strings.Contains(to, "..")
 	missingEnd := isRange && (from == "" || to == "")
@@ -87,7 +87,7 @@ func (r Range) checkEnds() error {
 
 // parseDuration reads a single duration or "never".
 func parseDuration(text string) (time.Duration, error) {
-	word := literal.Word(text)
+	word := literal.Normalize(text)
 	switch {
 	case word == "never":
 		return Never, nil

@@ -61,7 +61,7 @@ func toStrings[T ~string](words []T) []string {
 }
 
 func (k keywordValue) read(text string, v reflect.Value) error {
-	v.SetString(literal.Word(text))
+	v.SetString(literal.Normalize(text))
 	return k.check(v)
 }
 
@@ -121,7 +121,7 @@ func (probabilityValue) read(text string, v reflect.Value) error {
 	lacksPercentSign := plainErr == nil && plain > 1 && plain <= 100
 	if lacksPercentSign {
 		return fmt.Errorf("a probability is between 0 and 1, not %[1]v; for %[1]v percent write %[1]v%% or %[2]v",
-			plain, literal.Shift(plain, -2))
+			plain, literal.ShiftDecimalPoint(plain, -2))
 	}
 	v.SetFloat(p)
 	return err

@@ -4,149 +4,151 @@ import (
 	"context"
 	"errors"
 	"time"
-
-	"github.com/soaksim/soaksim/history"
-	"github.com/soaksim/soaksim/scenarios"
 )
 
 // The ways in which a call fails without an answer from its server.
 var (
-	// ErrAmbiguous leaves open whether the call took effect.
+	// ErrAmbiguous leaves open whether the call took effect, as a timeout does.
 	ErrAmbiguous = errors.New("the call may or may not have taken effect")
-	// ErrRejected says that it did not.
+	// ErrRejected says that the call certainly had no effect.
 	ErrRejected = errors.New("the call was rejected")
-	// ErrCutOff is all that a dead process ever hears.
-	ErrCutOff = errors.New("the process has been killed")
+	// ErrKilled is the result of every call by a process that has been killed.
+	ErrKilled = errors.New("the process has been killed")
 )
 
-// A Request is a call on its way to a server.
-type Request struct {
-	Call *history.Call
-	// Setting names the scenario field that Latency comes from.
-	Setting string
-	Latency scenarios.Range
-	// Arrive, if set, completes Call before faults are matched against it.
-	Arrive func(call *history.Call)
-	// Serve gives the call its effect, and sets its Outcome.
-	Serve func(call *history.Call)
-	// Background keeps housekeeping, such as a lease renewal, out of the history
-	// and out of the reach of faults.
+// A Call is a request from a process to a server. Only Serve is required. Its
+// functions run on the scheduler's goroutine, and must not block.
+type Call struct {
+	// Server and Operation say where the call goes and what it asks for. Its random
+	// choices are made for them, so calls of other operations do not change those.
+	Server, Operation string
+	// Argument tells apart calls of one Operation that a process makes at the same instant.
+	Argument string
+	// Latency is the time there and back. The call takes effect half way.
+	Latency Range
+	// Background keeps housekeeping, such as renewing a lease, from making the Sim Busy.
 	Background bool
+
+	// Arrive is called when the call reaches the server, and decides what goes wrong with it.
+	Arrive func() FaultEffect
+	// Serve gives the call its effect.
+	Serve func()
+	// Failed is called in place of Serve when the FaultEffect has an Error.
+	Failed func()
 }
 
-// A Blow is what faults do to one call.
-type Blow struct {
-	// Fail, if set, is the caller's error, and the call has no effect.
-	Fail error
-	// LoseReply lets the call take effect and gives the caller ErrAmbiguous.
+// A FaultEffect is what goes wrong with one call. With the zero value, nothing does.
+type FaultEffect struct {
+	// Error, if set, is what the caller gets, and the call has no effect.
+	Error error
+	// LoseReply lets the call take effect, and gives the caller ErrAmbiguous.
 	LoseReply bool
-	// Hold makes the request late, and Late the reply.
-	Hold, Late time.Duration
-	// Before and After run on either side of the effect.
+	// RequestDelay passes before the call takes effect, and ReplyDelay after it.
+	RequestDelay, ReplyDelay time.Duration
+	// Before run when the call arrives, and After just after it has been served or has
+	// failed. Killing the caller in one of them is a crash on that side of the effect.
 	Before, After []func()
 }
 
-// A flight is the state of one call.
-type flight struct {
-	Request
-	owner *Process
-	blow  Blow
-	// back is the time that the reply takes.
-	back time.Duration
-	err  error
-	done chan struct{}
+// A callInFlight is a call between its sending and its reply.
+type callInFlight struct {
+	Call
+	caller *Process
+	effect FaultEffect
+	// returnTrip is the half of the latency that the reply takes.
+	returnTrip time.Duration
+	err        error
+	// replied is closed when the reply reaches the caller.
+	replied chan struct{}
 }
 
-// Call sends a request and waits for the reply. A nil error means that Serve has
-// run and its results may be read. A call whose context ends still takes effect.
-// Only the process calls it.
-func (p *Process) Call(ctx context.Context, r Request) error {
+// Call sends a call and waits for the reply. A nil error means that Serve has run,
+// and that its results may be read. A call whose context ends on the way still takes
+// effect. Only the goroutines of the process call this.
+func (p *Process) Call(ctx context.Context, call Call) error {
 	if p.Dead() {
-		return p.cutOff()
+		return p.failAsKilled()
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if p.sim.Subject != nil {
-		r.Call.For = p.sim.Subject(ctx)
-	}
-	f := &flight{Request: r, owner: p, done: make(chan struct{})}
-	key := r.Call.For.Name + " " + string(r.Call.Op) + " " + r.Call.Kind
-	p.sim.park(arrival{owner: p, key: key + " " + r.Call.Name, do: func() {
-		// A deadline at this very instant raced with the caller's own look at it.
+	c := &callInFlight{Call: call, caller: p, replied: make(chan struct{})}
+	p.sim.submit(request{process: p, key: call.Operation + " " + call.Argument, do: func() {
+		// A deadline at this very instant may or may not have been seen above. Looking
+		// again, now that every goroutine is blocked, gives the same result in each run.
 		if ctx.Err() == nil {
-			f.send(key)
+			c.send()
 		}
 	}})
 	select {
-	case <-f.done:
-		return f.err
+	case <-c.replied:
+		return c.err
 	case <-ctx.Done():
-		if p.Turn(key, nil) {
+		// Going through the scheduler keeps a paused process from noticing its deadline.
+		if p.Do(call.Operation, nil) {
 			return ctx.Err()
 		}
 	case <-p.released:
 	}
-	return p.cutOff()
+	return p.failAsKilled()
 }
 
-// cutOff takes time, so that a dead process that retries for ever cannot stop the clock.
-func (p *Process) cutOff() error {
+// failAsKilled returns ErrKilled after a second, so that a dead process that retries
+// for ever cannot keep virtual time from advancing.
+func (p *Process) failAsKilled() error {
 	<-p.released
 	time.Sleep(time.Second)
-	return ErrCutOff
+	return ErrKilled
 }
 
-func (f *flight) send(key string) {
-	s := f.owner.sim
-	f.count(1)
-	latency := s.Draw(f.Setting, key, f.Latency)
-	f.back = latency / 2
-	s.plan(&task{at: s.now + latency - f.back, tie: s.Bits("order", key), owner: f.owner, do: f.arrive})
+// send draws the call's latency, and plans its arrival at the server.
+func (c *callInFlight) send() {
+	s := c.caller.sim
+	c.addInFlight(1)
+	latency := s.Draw(c.Server+".latency", c.Operation, c.Latency)
+	c.returnTrip = latency / 2
+	s.plan(&task{at: s.now + latency - c.returnTrip, tieBreak: s.Bits("order", c.Operation), process: c.caller, do: c.arrive})
 }
 
-func (f *flight) arrive() {
-	s := f.owner.sim
-	if f.Arrive != nil {
-		f.Arrive(f.Call)
+// arrive learns what goes wrong with the call, and serves it now or after its delay.
+func (c *callInFlight) arrive() {
+	if c.Arrive != nil {
+		c.effect = c.Arrive()
 	}
-	if s.Strike != nil && !f.Background {
-		f.blow = s.Strike(f.owner, f.Call)
-	}
-	for _, do := range f.blow.Before {
+	for _, do := range c.effect.Before {
 		do()
 	}
-	if f.blow.Hold > 0 {
-		f.owner.After(f.blow.Hold, f.serve)
+	if c.effect.RequestDelay > 0 {
+		c.caller.After(c.effect.RequestDelay, c.serve)
 	} else {
-		f.owner.run(f.serve)
+		c.caller.runOrHold(c.serve)
 	}
 }
 
-func (f *flight) serve() {
-	if !f.Background {
-		f.owner.sim.Record(history.Event{By: f.owner.name, Call: f.Call})
-	}
-	if f.err = f.blow.Fail; f.err != nil {
-		f.Call.Outcome = history.NoEffect
-	} else {
-		f.Serve(f.Call)
-		if f.blow.LoseReply {
-			f.err = ErrAmbiguous
+// serve gives the call its effect, unless a fault prevents that, and plans the reply.
+func (c *callInFlight) serve() {
+	c.err = c.effect.Error
+	if c.err == nil {
+		c.Serve()
+		if c.effect.LoseReply {
+			c.err = ErrAmbiguous
 		}
+	} else if c.Failed != nil {
+		c.Failed()
 	}
-	for _, do := range f.blow.After {
+	for _, do := range c.effect.After {
 		do()
 	}
-	f.owner.After(f.back+f.blow.Late, func() {
-		f.count(-1)
-		close(f.done)
+	c.caller.After(c.returnTrip+c.effect.ReplyDelay, func() {
+		c.addInFlight(-1)
+		close(c.replied)
 	})
 }
 
-func (f *flight) count(n int) {
-	if !f.Background {
-		f.owner.calls += n
-		f.owner.sim.calls += n
+// addInFlight changes the counts of calls in flight, on which Sim.Busy depends.
+func (c *callInFlight) addInFlight(change int) {
+	if !c.Background {
+		c.caller.callsInFlight += change
+		c.caller.sim.callsInFlight += change
 	}
 }

@@ -4,11 +4,11 @@ import (
 	"context"
 	"sync/atomic"
 	"time"
-
-	"github.com/soaksim/soaksim/history"
 )
 
-// A Process is one life of a controller: the goroutines between a start and an exit.
+// A Process is one life of the program under test, from a start to an exit or a
+// crash. Its code runs on ordinary goroutines. Go cannot kill those, so killing a
+// process cuts it off instead: nothing that it asks for afterwards takes effect.
 type Process struct {
 	sim    *Sim
 	name   string
@@ -16,103 +16,104 @@ type Process struct {
 	cancel context.CancelFunc
 
 	dead atomic.Bool
-	// released is closed when the parked goroutines of a dead process may unwind.
+	// released is closed when the waiting goroutines of a dead process may return.
 	released chan struct{}
-	pauses   int
-	held     []func()
-	calls    int
+	// pauses counts the calls of Pause that no Resume has matched yet.
+	pauses int
+	// held is what came due for the process while it was paused.
+	held          []func()
+	callsInFlight int
 }
 
-// Start records the start of a process. Its code runs through Go.
+// Start returns a new process. Give each a name of its own, since the requests of
+// one instant are ordered by it.
 func (s *Sim) Start(name string) *Process {
-	p := &Process{sim: s, name: name, released: make(chan struct{})}
-	p.ctx, p.cancel = context.WithCancel(context.Background())
-	p.record(history.Started)
-	return p
+	ctx, cancel := context.WithCancel(context.Background())
+	return &Process{sim: s, name: name, ctx: ctx, cancel: cancel, released: make(chan struct{})}
 }
 
-// Name returns the name under which the process appears in the history. Any goroutine may call it.
+// Name returns the name that the process was started with. Any goroutine may call it.
 func (p *Process) Name() string { return p.name }
 
-// Context is cancelled when the process is asked to stop, or dies. Any goroutine may call it.
+// Context is cancelled when the process is terminated or killed. Any goroutine may call it.
 func (p *Process) Context() context.Context { return p.ctx }
 
-// Dead reports whether the process has been cut off. Any goroutine may call it.
+// Dead reports whether the process has been killed. Any goroutine may call it.
 func (p *Process) Dead() bool { return p.dead.Load() }
 
 // Paused reports whether the process is paused.
 func (p *Process) Paused() bool { return p.pauses > 0 }
 
-// After plans do for d from now. A pause holds it back, and death cancels it.
+// After has the scheduler call do on behalf of the process when d has passed. It
+// comes late if the process is paused then, and not at all if the process is dead.
 func (p *Process) After(d time.Duration, do func()) {
-	p.sim.plan(&task{at: p.sim.now + d, owner: p, do: do})
+	p.sim.plan(&task{at: p.sim.now + d, process: p, do: do})
 }
 
-// Pause holds back everything that the process does or hears, for d. Its own
+// Pause holds back all that the process sends or receives, until Resume. Its own
 // timers still run, as they would have run out by the time a frozen process woke.
-func (p *Process) Pause(d time.Duration) {
-	if p.pauses++; p.pauses == 1 {
-		p.record(history.Paused)
+// Pauses may overlap, and each needs its own Resume.
+func (p *Process) Pause() { p.pauses++ }
+
+// Resume ends a Pause. If that was the last, what was held back now goes ahead in its order.
+func (p *Process) Resume() {
+	p.pauses--
+	if p.Paused() {
+		return
 	}
-	p.sim.After(d, func() {
-		if p.pauses--; p.pauses > 0 || p.Dead() {
-			return
-		}
-		p.record(history.Resumed)
-		for _, do := range p.held {
-			p.After(0, do)
-		}
-		p.held = nil
-	})
+	for _, do := range p.held {
+		p.After(0, do)
+	}
+	p.held = nil
 }
 
-// Terminate asks the process to stop. Its calls go on working until End.
-func (p *Process) Terminate() {
-	p.record(history.Stopping)
-	p.cancel()
-}
+// Terminate asks the process to stop, as SIGTERM does, by cancelling its context.
+// Its calls go on working until it is killed.
+func (p *Process) Terminate() { p.cancel() }
 
-// End kills the process, and records how it ended unless that is empty. It is
-// cut off before its context is cancelled, because controllers write under
-// detached contexts and in deferred calls. Its parked goroutines unwind only
-// after that, because controller-runtime's priority queue can deadlock when
-// workers return while it is shutting down.
-func (p *Process) End(how history.Lifecycle) {
+// Kill ends the process at once, as SIGKILL does. It does nothing to a dead one.
+//
+// The process is cut off before its context is cancelled, because programs write
+// under detached contexts and in deferred calls. Its waiting goroutines return only
+// after that, because a work queue can deadlock when its workers return while it is
+// shutting down, as controller-runtime's priority queue does.
+func (p *Process) Kill() {
 	if p.dead.Swap(true) {
 		return
 	}
-	if how != "" {
-		p.record(how)
-	}
-	p.sim.calls -= p.calls
+	p.sim.callsInFlight -= p.callsInFlight
 	p.held = nil
-	p.sim.quiesce()
+	p.sim.waitUntilIdle()
 	p.cancel()
-	p.sim.quiesce()
+	p.sim.waitUntilIdle()
 	close(p.released)
-	p.sim.quiesce()
+	p.sim.waitUntilIdle()
 }
 
-// Turn blocks until all else is at rest, runs do (which may be nil) on the
-// scheduler's goroutine, and reports whether the process lived to see it. Turns
-// of one instant go in the order of their keys. Only the process calls it.
-func (p *Process) Turn(key string, do func()) bool {
+// Do is how a goroutine of the process reaches outside it without a call, as when
+// it writes to a disk. It blocks until every other goroutine is blocked too, and has
+// the scheduler run do, which takes no virtual time. Goroutines that get here at the
+// same instant go one at a time, in the order of their keys; with a nil do, that
+// order is the only effect. Do returns false if the process was killed first.
+func (p *Process) Do(key string, do func()) bool {
 	done := make(chan struct{})
-	p.sim.park(arrival{owner: p, key: key, turn: true, do: finish(do, done)})
-	return p.await(done)
+	p.sim.submit(request{process: p, key: key, immediate: true, do: thenClose(do, done)})
+	return p.waitUnlessKilled(done)
 }
 
-// Race is Turn, except that the seed picks its place among the calls and races
-// of the same instant.
-func (p *Process) Race(key string, do func()) bool {
+// DoInSeededOrder is like Do, except that the seed and not the key decides its place
+// among the calls and other such requests of the same instant. Use it where a real
+// system could go in any order.
+func (p *Process) DoInSeededOrder(key string, do func()) bool {
 	done := make(chan struct{})
-	p.sim.park(arrival{owner: p, key: key, do: func() {
-		p.sim.plan(&task{at: p.sim.now, tie: p.sim.Bits("order", key), owner: p, do: finish(do, done)})
+	p.sim.submit(request{process: p, key: key, do: func() {
+		p.sim.plan(&task{at: p.sim.now, tieBreak: p.sim.Bits("order", key), process: p, do: thenClose(do, done)})
 	}})
-	return p.await(done)
+	return p.waitUnlessKilled(done)
 }
 
-func finish(do func(), done chan struct{}) func() {
+// thenClose returns a function that calls do, unless it is nil, and then closes done.
+func thenClose(do func(), done chan struct{}) func() {
 	return func() {
 		if do != nil {
 			do()
@@ -121,7 +122,8 @@ func finish(do func(), done chan struct{}) func() {
 	}
 }
 
-func (p *Process) await(done chan struct{}) bool {
+// waitUnlessKilled returns true once done is closed, or false once the process has been killed.
+func (p *Process) waitUnlessKilled(done chan struct{}) bool {
 	select {
 	case <-done:
 		return true
@@ -130,8 +132,9 @@ func (p *Process) await(done chan struct{}) bool {
 	}
 }
 
-// run does something on behalf of the process, which may be nil for the simulator's own tasks.
-func (p *Process) run(do func()) {
+// runOrHold calls do now, keeps it for later if the process is paused, or drops it
+// if the process is dead. The receiver is nil for the simulation's own tasks.
+func (p *Process) runOrHold(do func()) {
 	switch {
 	case p == nil:
 		do()
@@ -141,8 +144,4 @@ func (p *Process) run(do func()) {
 	default:
 		do()
 	}
-}
-
-func (p *Process) record(change history.Lifecycle) {
-	p.sim.Record(history.Event{By: p.name, Process: change})
 }

@@ -1,179 +1,162 @@
-// Package sim provides virtual time, seeded choices, processes and the scheduler
-// that puts their calls in one order. It knows no Kubernetes and no cloud.
+// Package sim runs a concurrent program in virtual time, so that one seed always
+// gives the same run. It provides a scheduler, seeded random choices, processes
+// that can be paused and killed, and calls that can fail on their way. It knows
+// nothing of Kubernetes or of clouds: to test a controller, use package soak.
 //
-// synctest gives virtual time but does not order goroutines. So whatever a
-// process does to the outside parks first. The scheduler waits until every
-// goroutine is blocked, does one thing, and waits again. Servers therefore run
-// only on the scheduler's goroutine and need no locks. Unless a method says
-// otherwise, only that goroutine may call it.
+// Package testing/synctest provides the virtual time, but does not decide which
+// of several ready goroutines runs first. So a goroutine never acts on anything
+// outside its process directly. It asks the scheduler to, through [Process.Call]
+// or [Process.Do], and waits. The scheduler waits until every goroutine is
+// blocked, does one thing, and waits again.
+//
+// The scheduler runs on the goroutine that calls [Sim.Run], and so does every
+// function that is handed to it. Servers therefore need no locks. Unless a
+// method says otherwise, call it only from such a function, or before Run.
 package sim
 
 import (
 	"cmp"
 	"container/heap"
-	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"testing/synctest"
 	"time"
-
-	"github.com/soaksim/soaksim/history"
 )
 
-// MaxEvents bounds the history of one iteration.
-const MaxEvents = 1_000_000
+// A Config says how to set up a Sim. The zero value is valid.
+type Config struct {
+	// Seed decides every random choice.
+	Seed int64
+	// RealTime runs the Sim on the wall clock, outside any synctest bubble. It still
+	// serves one call at a time, but not in a repeatable order.
+	RealTime bool
+	// OnChoice, if set, is called with the result of each random choice.
+	OnChoice func(what, subject string, value int64)
+	// OnStep, if set, is called before each step of the scheduler. An error from it
+	// ends Run, which is how to put a limit on a program that may loop for ever.
+	OnStep func() error
+}
 
-// maxSteps bounds loops that leave no trace in the history.
-const maxSteps = 50 * MaxEvents
-
-// ErrLimit is what Run returns for an iteration that outgrows MaxEvents.
-var ErrLimit = fmt.Errorf("the iteration outgrew the limit of %d events: the controller loops without waiting, or the scenario is too large", MaxEvents)
-
-// Progress counts the steps of every Sim in this OS process, for a watchdog.
-var Progress atomic.Uint64
-
-// A Sim is the clock, the scheduler and the history of one iteration.
+// A Sim is the clock, the scheduler and the random choices of one run.
 type Sim struct {
-	*Source
-	// Strike, if set, decides what faults do to a call that has just arrived.
-	Strike func(p *Process, call *history.Call) Blow
-	// Subject, if set, tells which object a context is working for. Any goroutine calls it.
-	Subject func(ctx context.Context) history.Ref
-	// OnPark, if set, is called by each goroutine that is about to wait for the scheduler.
-	OnPark func()
+	config Config
+	// timesChosen counts the choices made so far, by the hash of what they decided and for which subject.
+	timesChosen map[uint64]uint64
 
-	history history.History
-	phase   history.Phase
-	quiesce func()
-	now     time.Duration
-	agenda  agenda
-	seq     uint64
-	turns   []arrival
-	calls   int
-	stopped atomic.Bool
+	start time.Time
+	now   time.Duration
+	// waitUntilIdle returns once every other goroutine is blocked.
+	waitUntilIdle func()
 
-	mu       sync.Mutex
-	arrivals []arrival
-	wake     chan struct{}
-	byLabel  map[label]*Process
+	tasks        taskQueue
+	tasksPlanned uint64
+	// immediate holds the requests of Process.Do, which are served before any task.
+	immediate     []request
+	callsInFlight int
+	stopped       atomic.Bool
+
+	// mu guards submitted, to which the goroutines of processes add.
+	mu        sync.Mutex
+	submitted []request
+	// wake interrupts the scheduler's sleep when a request has been submitted.
+	wake chan struct{}
 }
 
-// An arrival is a goroutine that has parked.
-type arrival struct {
-	owner *Process
-	key   string
-	// turn marks a wait that takes no time and no choice. Turns come before all else.
-	turn bool
-	do   func()
+// A request is something that a goroutine of a process has asked the scheduler to do.
+type request struct {
+	process *Process
+	// key orders the requests that one process submits at the same instant.
+	key string
+	// immediate is set if do may wake the goroutine, and so needs a step of its own.
+	// Otherwise do only plans a task, and runs as soon as the request is collected.
+	immediate bool
+	do        func()
 }
 
-// New returns a Sim for the synctest bubble that the caller is in.
-func New(seed int64) *Sim {
-	source := NewSource(seed)
-	// Whole-second stamps would tie unrealistically if every iteration began on the second.
-	time.Sleep(time.Duration(source.Pick("start", "", int(time.Second))))
-	return newSim(seed, source, synctest.Wait)
-}
-
-// NewRealTime returns a Sim that runs on the wall clock, outside any bubble. It
-// still serves one call at a time, but in no repeatable order.
-func NewRealTime(seed int64) *Sim {
-	return newSim(seed, NewSource(seed), func() {})
-}
-
-func newSim(seed int64, source *Source, quiesce func()) *Sim {
-	return &Sim{
-		Source:  source,
-		history: history.History{Seed: seed, Start: time.Now()},
-		quiesce: quiesce,
-		wake:    make(chan struct{}, 1),
-		byLabel: map[label]*Process{},
+// New returns a Sim. Unless the Config asks for real time, call it inside
+// synctest.Test, whose clock it then uses.
+func New(config Config) *Sim {
+	s := &Sim{
+		config:        config,
+		timesChosen:   map[uint64]uint64{},
+		waitUntilIdle: func() {},
+		wake:          make(chan struct{}, 1),
 	}
+	if !config.RealTime {
+		s.waitUntilIdle = synctest.Wait
+		// Every bubble starts on a whole second. Timestamps that are rounded to seconds
+		// would then be equal more often than in life, so the run starts a little later.
+		time.Sleep(time.Duration(s.Pick("start", "", int(time.Second))))
+	}
+	s.start = time.Now()
+	return s
 }
 
-// Now returns the time since the start, as of the current step.
+// Now returns the time from the start of the run to the current step.
 func (s *Sim) Now() time.Duration { return s.now }
 
-// Record adds an event to the history, at the current time.
-func (s *Sim) Record(e history.Event) {
-	e.At = s.now
-	s.history.Events = append(s.history.Events, e)
-}
+// Busy reports whether a live process is waiting for the reply to a call, background calls aside.
+func (s *Sim) Busy() bool { return s.callsInFlight > 0 }
 
-// History returns what has happened so far.
-func (s *Sim) History() history.History {
-	h := s.history
-	h.Start = h.Start.UTC()
-	h.Choices = s.choices
-	return h
-}
-
-// Enter starts a phase.
-func (s *Sim) Enter(p history.Phase) {
-	s.phase = p
-	s.Record(history.Event{Phase: p})
-}
-
-// Chaos reports whether faults and lag are in force.
-func (s *Sim) Chaos() bool { return s.phase == history.Chaos }
-
-// Busy reports whether a call is in flight.
-func (s *Sim) Busy() bool { return s.calls > 0 }
-
-// After plans do for d from now.
+// After has the scheduler call do when d has passed.
 func (s *Sim) After(d time.Duration, do func()) { s.plan(&task{at: s.now + d, do: do}) }
 
 // Stop makes Run return after its current step or wait. Any goroutine may call it.
 func (s *Sim) Stop() { s.stopped.Store(true) }
 
-// Run schedules until Stop is called.
+// Run is the scheduler. It returns nil once Stop has been called, or else the error from Config.OnStep.
 func (s *Sim) Run() error {
 	timer := time.NewTimer(time.Hour)
 	defer timer.Stop()
-	for steps := 0; !s.stopped.Load(); steps++ {
-		if len(s.history.Events) > MaxEvents || steps > maxSteps {
-			return ErrLimit
-		}
-		Progress.Add(1)
-		s.quiesce()
-		s.now = time.Since(s.history.Start)
-		s.admit()
-		switch {
-		case len(s.turns) > 0:
-			turn := s.turns[0]
-			s.turns = slices.Delete(s.turns, 0, 1)
-			turn.owner.run(turn.do)
-		case len(s.agenda) == 0:
-			<-s.wake
-		case s.agenda[0].at <= s.now:
-			t := heap.Pop(&s.agenda).(*task)
-			t.owner.run(t.do)
-		default:
-			timer.Reset(s.agenda[0].at - s.now)
-			select {
-			case <-timer.C:
-			case <-s.wake:
+	for !s.stopped.Load() {
+		if s.config.OnStep != nil {
+			if err := s.config.OnStep(); err != nil {
+				return err
 			}
 		}
+		s.step(timer)
 	}
 	return nil
 }
 
-func (s *Sim) plan(t *task) {
-	s.seq++
-	t.seq = s.seq
-	heap.Push(&s.agenda, t)
+// step waits until every goroutine is blocked, and then does one thing. If
+// nothing is due, it sleeps on the timer until something is.
+func (s *Sim) step(timer *time.Timer) {
+	s.waitUntilIdle()
+	s.now = time.Since(s.start)
+	s.collectRequests()
+	switch {
+	case len(s.immediate) > 0:
+		next := s.immediate[0]
+		s.immediate = slices.Delete(s.immediate, 0, 1)
+		next.process.runOrHold(next.do)
+	case len(s.tasks) == 0:
+		<-s.wake
+	case s.tasks[0].at <= s.now:
+		next := heap.Pop(&s.tasks).(*task)
+		next.process.runOrHold(next.do)
+	default:
+		timer.Reset(s.tasks[0].at - s.now)
+		select {
+		case <-timer.C:
+		case <-s.wake:
+		}
+	}
 }
 
-// park hands a goroutine's wish to the scheduler. Any goroutine may call it.
-func (s *Sim) park(a arrival) {
-	if s.OnPark != nil {
-		s.OnPark()
-	}
+// plan adds a task to the queue.
+func (s *Sim) plan(t *task) {
+	s.tasksPlanned++
+	t.sequence = s.tasksPlanned
+	heap.Push(&s.tasks, t)
+}
+
+// submit leaves a request for the scheduler, and wakes the scheduler if it is
+// asleep. It does not wait for the request to be served. Any goroutine may call it.
+func (s *Sim) submit(r request) {
 	s.mu.Lock()
-	s.arrivals = append(s.arrivals, a)
+	s.submitted = append(s.submitted, r)
 	s.mu.Unlock()
 	select {
 	case s.wake <- struct{}{}:
@@ -181,32 +164,32 @@ func (s *Sim) park(a arrival) {
 	}
 }
 
-// admit takes in the goroutines that parked since the last step, in an order
-// that does not depend on which of them ran first.
-func (s *Sim) admit() {
+// collectRequests takes in the requests that were submitted since the last step.
+// It sorts them, so that it does not matter which goroutine happened to run first.
+func (s *Sim) collectRequests() {
 	select {
 	case <-s.wake:
 	default:
 	}
 	s.mu.Lock()
-	arrivals := s.arrivals
-	s.arrivals = nil
+	requests := s.submitted
+	s.submitted = nil
 	s.mu.Unlock()
 
-	slices.SortStableFunc(arrivals, compareArrivals)
-	waiting := len(s.turns)
-	for _, a := range arrivals {
-		if a.turn {
-			s.turns = append(s.turns, a)
+	slices.SortStableFunc(requests, compareRequests)
+	alreadyWaiting := len(s.immediate)
+	for _, r := range requests {
+		if r.immediate {
+			s.immediate = append(s.immediate, r)
 		} else {
-			a.owner.run(a.do)
+			r.process.runOrHold(r.do)
 		}
 	}
-	if len(s.turns) > waiting {
-		slices.SortStableFunc(s.turns, compareArrivals)
+	if len(s.immediate) > alreadyWaiting {
+		slices.SortStableFunc(s.immediate, compareRequests)
 	}
 }
 
-func compareArrivals(a, b arrival) int {
-	return cmp.Or(cmp.Compare(a.owner.name, b.owner.name), cmp.Compare(a.key, b.key))
+func compareRequests(a, b request) int {
+	return cmp.Or(cmp.Compare(a.process.name, b.process.name), cmp.Compare(a.key, b.key))
 }

@@ -19,32 +19,35 @@ import (
 
 // compile reads a target's files and checks everything that can be checked before a run.
 func (t *Target) compile() (*iteration.Target, error) {
-	w := &iteration.Target{
+	compiled := &iteration.Target{
 		Scheme: t.Scheme, API: t.API, Resources: t.Resources, Existing: t.Existing, Pool: t.Pool,
 		Options: t.Manager, Reset: t.Reset,
-		// An iteration that starts over would not have its OS process to itself.
+		// Without this, the first server-side apply has its iteration played again in the same
+		// OS process, which an isolated target must not share.
 		ManagedFields: t.ManagedFields || t.Isolate,
 		Setup:         func(mgr manager.Manager, env iteration.Env) error { return t.Setup(mgr, Env(env)) },
 	}
 	if t.API != nil {
-		w.Resources = slices.Concat(t.API.Kinds(), t.Resources)
+		compiled.Resources = slices.Concat(t.API.Kinds(), t.Resources)
 	}
 	if len(t.Invariants) > 0 {
-		w.Inspect = t.inspect
+		compiled.CheckInvariants = t.checkInvariants
 	}
-	err := errors.Join(t.checkFields(w.Resources), t.checkHonours())
+	err := errors.Join(t.checkFields(compiled.Resources), t.checkHonours())
 	if api, ok := t.API.(interface{ Validate() error }); ok {
 		err = errors.Join(api.Validate(), err)
 	}
 	if err == nil {
-		err = t.load(w)
+		err = t.loadManifests(compiled)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("target %s: %w", t.Name, err)
 	}
-	return w, nil
+	return compiled, nil
 }
 
+// checkFields refuses a target that lacks a required field, or whose Kinds contradict themselves or the
+// cloud's kinds of resource.
 func (t *Target) checkFields(resources []fakecloud.Kind) error {
 	switch {
 	case t.Scheme == nil || t.Setup == nil || len(t.Objects) == 0:
@@ -69,12 +72,15 @@ func (t *Target) checkFields(resources []fakecloud.Kind) error {
 	return nil
 }
 
-func (t *Target) load(w *iteration.Target) error {
+// loadManifests reads the target's CRDs, fixtures and objects into compiled, and checks that the API
+// server accepts them.
+func (t *Target) loadManifests(compiled *iteration.Target) error {
 	crds, err := readCRDs(t.Files, t.CRDs)
 	if err != nil {
 		return err
 	}
-	if w.Types, err = kube.Compile(crds...); err != nil {
+	compiled.Types, err = kube.Compile(crds...)
+	if err != nil {
 		return err
 	}
 	fixtures, err := readManifests(t.Files, t.Fixtures)
@@ -85,22 +91,33 @@ func (t *Target) load(w *iteration.Target) error {
 	if err != nil {
 		return err
 	}
-	var n uint64
-	server := kube.New(w.Types, kube.Config{Now: time.Now, Random: func(string) uint64 { n++; return n }})
+	server := newScratchServer(compiled.Types)
 	fixtures = append(missingNamespaces(server, slices.Concat(fixtures, objects)), fixtures...)
-	w.Fixtures, w.Objects = bare(fixtures), bare(objects)
-	if w.Kinds, err = t.readers(crds, objects); err != nil {
+	compiled.Fixtures = objectsOf(fixtures)
+	compiled.Objects = objectsOf(objects)
+	compiled.Kinds, err = t.kindReaders(crds, objects)
+	if err != nil {
 		return err
 	}
 
 	// Trying the manifests now lets a refusal name its file.
 	sources := slices.Concat(fixtures, objects)
-	for i, o := range slices.Concat(w.Fixtures, iteration.Copies(w.Objects, "")) {
+	for i, o := range slices.Concat(compiled.Fixtures, iteration.Copies(compiled.Objects, "")) {
 		if _, err := server.Create(o); err != nil {
 			return fmt.Errorf("%s: %w", sources[i].source, err)
 		}
 	}
 	return nil
+}
+
+// newScratchServer returns an API server on which to try the manifests out. Its UIDs only have to differ, so it counts.
+func newScratchServer(types *kube.Types) *kube.Server {
+	var counter uint64
+	next := func(string) uint64 {
+		counter++
+		return counter
+	}
+	return kube.New(types, kube.Config{Now: time.Now, Random: next})
 }
 
 // missingNamespaces returns the Namespaces that manifests are in, and that neither they nor a fresh server have.
@@ -110,7 +127,10 @@ func missingNamespaces(server *kube.Server, manifests []manifest) []manifest {
 	for _, m := range manifests {
 		name := m.GetNamespace()
 		defines := func(other manifest) bool { return other.GetKind() == kind && other.GetName() == name }
-		if name == "" || server.Get(kube.Key{Kind: kind, Name: name}) != nil || slices.ContainsFunc(manifests, defines) || slices.ContainsFunc(missing, defines) {
+		if name == "" || server.Get(kube.Key{Kind: kind, Name: name}) != nil {
+			continue
+		}
+		if slices.ContainsFunc(manifests, defines) || slices.ContainsFunc(missing, defines) {
 			continue
 		}
 		namespace := &unstructured.Unstructured{}
@@ -122,7 +142,8 @@ func missingNamespaces(server *kube.Server, manifests []manifest) []manifest {
 	return missing
 }
 
-func bare(manifests []manifest) []*unstructured.Unstructured {
+// objectsOf returns the objects of manifests, without the places where they were written.
+func objectsOf(manifests []manifest) []*unstructured.Unstructured {
 	objects := make([]*unstructured.Unstructured, len(manifests))
 	for i, m := range manifests {
 		objects[i] = m.Unstructured
@@ -130,7 +151,9 @@ func bare(manifests []manifest) []*unstructured.Unstructured {
 	return objects
 }
 
-func (t *Target) inspect(h history.History, objects []*unstructured.Unstructured, resources []fakecloud.Resource) []result.Violation {
+// checkInvariants applies the target's own invariants, and returns a violation for each that fails. The
+// history must end with the start of a phase.
+func (t *Target) checkInvariants(h history.History, objects []*unstructured.Unstructured, resources []fakecloud.Resource) []result.Violation {
 	state := State{TornDown: h.Events[len(h.Events)-1].Phase == history.End, Objects: objects, Resources: resources, History: h}
 	var found []result.Violation
 	for _, invariant := range t.Invariants {

@@ -10,11 +10,12 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-// divergence names the first event at which two plays of one seed differ.
-func divergence(first, second worker.Outcome) *result.Problem {
+// describeDivergence returns the warning for two plays of one seed that differed. It names the first event
+// at which they did.
+func describeDivergence(first, second worker.Outcome) *result.Problem {
 	a, b := first.History.Events, second.History.Events
 	at := 0
-	for at < min(len(a), len(b)) && reflect.DeepEqual(worker.Comparable(&a[at]), worker.Comparable(&b[at])) {
+	for at < min(len(a), len(b)) && reflect.DeepEqual(worker.Comparable(a[at]), worker.Comparable(b[at])) {
 		at++
 	}
 	describe := func(events []history.Event) string {

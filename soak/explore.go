@@ -5,25 +5,15 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/soaksim/soaksim/history"
-	"github.com/soaksim/soaksim/internal/fault/inject"
 	"github.com/soaksim/soaksim/internal/judge/verdict"
-	"github.com/soaksim/soaksim/internal/search/shrink"
+	"github.com/soaksim/soaksim/internal/search/explore"
 	"github.com/soaksim/soaksim/internal/worker"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
 )
 
-// maxPlacements bounds what is tried for one spec. The rest are only counted.
+// maxPlacements bounds the placements that are played for one spec. The rest are only counted.
 const maxPlacements = 200_000
-
-// explored are the faults that Explore tries at each call.
-var explored = []scenarios.Fault{
-	{Kind: scenarios.Crash, When: scenarios.Before},
-	{Kind: scenarios.Crash, When: scenarios.After},
-	{Kind: scenarios.Error},
-	{Kind: scenarios.LoseReply},
-}
 
 // Explore plays each spec once without its faults, and then with every placement
 // of up to depth faults: a crash before and after, an error and a lost reply, at
@@ -51,73 +41,63 @@ func Explore(ctx context.Context, t *Target, specs []scenarios.Spec, depth int, 
 	return report, nil
 }
 
+// explore tries every placement of up to depth faults in one spec, level by level. The histories
+// of one level show the calls at which the next can add a fault.
 func (s *session) explore(ctx context.Context, spec scenarios.Spec, depth int) result.Run {
-	spec.Faults, spec.Swarm = nil, false
+	spec.Faults = nil
+	spec.Swarm = false
 	tally := newTally(s.target, spec, true)
-	for f, want := range tally.run.Expect {
+	for finding, want := range tally.run.Expect {
 		// A rate among placements is not the rate that a scenario expects.
 		if want != result.None {
-			tally.run.Expect[f] = result.Any
+			tally.run.Expect[finding] = result.Any
 		}
 	}
 
 	tally.run.Planned = 1
-	level := [][]scenarios.Fault{nil}
-	for d := 0; len(level) > 0 && !tally.stopped; d++ {
-		var deeper [][]scenarios.Fault
-		done := tally.run.Iterations
-		s.progress.Total += len(level)
-		s.play(ctx, tally, func(n int) (trial, bool) {
-			if n == len(level) {
-				return trial{}, false
-			}
-			placed := spec
-			placed.Faults = level[n]
-			return trial{iteration: done + n, spec: &placed, job: worker.Job{Spec: s.target.resolve(placed), Seed: spec.Seed, History: d < depth}}, true
-		}, func(p played) {
-			tally.run.Placements = append(tally.run.Placements, placement(p))
-			if d == depth {
-				return
-			}
-			for _, f := range nextFaults(p.History) {
-				if tally.run.Planned++; tally.run.Planned <= maxPlacements {
-					deeper = append(deeper, append(slices.Clone(p.spec.Faults), f))
-				}
-			}
-		})
-		level = deeper
+	placements := [][]scenarios.Fault{nil}
+	for level := 0; len(placements) > 0 && !tally.stopped; level++ {
+		placements = s.exploreLevel(ctx, tally, spec, placements, level < depth)
 	}
-	s.explain(ctx, tally)
+	s.shrinkFailures(ctx, tally)
 	return tally.finish()
 }
 
-func placement(p played) result.Placement {
+// exploreLevel plays a spec once with each placement as its faults. If goDeeper is set, it
+// returns the placements that have one more fault.
+func (s *session) exploreLevel(ctx context.Context, tally *tally, spec scenarios.Spec, placements [][]scenarios.Fault, goDeeper bool) [][]scenarios.Fault {
+	firstIteration := tally.run.Iterations
+	s.progress.Total += len(placements)
+	nthTrial := func(n int) (trial, bool) {
+		if n == len(placements) {
+			return trial{}, false
+		}
+		placed := spec
+		placed.Faults = placements[n]
+		job := worker.Job{Spec: s.target.withOwnSettings(placed), Seed: spec.Seed, History: goDeeper}
+		return trial{iteration: firstIteration + n, spec: &placed, job: job}, true
+	}
+	var deeper [][]scenarios.Fault
+	s.playTrials(ctx, tally, nthTrial, func(p playedTrial) {
+		tally.run.Placements = append(tally.run.Placements, placementOf(p))
+		if !goDeeper {
+			return
+		}
+		for _, f := range explore.NextFaults(p.History) {
+			tally.run.Planned++
+			if tally.run.Planned <= maxPlacements {
+				deeper = append(deeper, append(slices.Clone(p.spec.Faults), f))
+			}
+		}
+	})
+	return deeper
+}
+
+// placementOf returns the report's record of a trial: its faults, and the findings that they gave.
+func placementOf(p playedTrial) result.Placement {
 	placed := result.Placement{Faults: []string{}, Findings: p.Findings()}
 	for _, f := range p.spec.Faults {
 		placed.Faults = append(placed.Faults, f.String())
 	}
 	return placed
-}
-
-// nextFaults returns the faults to try at the calls that follow the last one struck.
-func nextFaults(h history.History) []scenarios.Fault {
-	var faults []scenarios.Fault
-	var locator inject.Locator
-	for _, e := range h.Events {
-		if e.Phase == history.Settle {
-			break
-		}
-		if e.Call == nil {
-			continue
-		}
-		place := locator.Locate(e.Call)
-		if len(e.Call.Struck) > 0 {
-			faults = faults[:0]
-			continue
-		}
-		for _, f := range explored {
-			faults = append(faults, shrink.AtPlace(f, place))
-		}
-	}
-	return faults
 }

@@ -17,49 +17,55 @@ import (
 // keptEvents bounds the history of a failure in a report.
 const keptEvents = 1000
 
-// explain shrinks the first failure of each of a run's findings.
-func (s *session) explain(ctx context.Context, t *tally) {
-	findings := slices.DeleteFunc(verdict.Order(t.run.Findings), func(f result.Finding) bool { return t.run.Findings[f] == 0 })
+// shrinkFailures shrinks the first failure of each of a run's findings, and adds them to the run.
+func (s *session) shrinkFailures(ctx context.Context, t *tally) {
+	findings := slices.DeleteFunc(verdict.SortedFindings(t.run.Findings), func(f result.Finding) bool { return t.run.Findings[f] == 0 })
 	failures := make([]result.Failure, len(findings))
 	var wg sync.WaitGroup
 	for i, f := range findings {
-		wg.Go(func() { failures[i] = s.shrink(ctx, t, f) })
+		wg.Go(func() { failures[i] = s.shrinkFailure(ctx, t, f) })
 	}
 	wg.Wait()
 	t.run.Failures = failures
 }
 
-func (s *session) shrink(ctx context.Context, t *tally, finding result.Finding) result.Failure {
+// shrinkFailure cuts down the first iteration that showed a finding, and returns it with a scenario that
+// replays it.
+func (s *session) shrinkFailure(ctx context.Context, t *tally, finding result.Finding) result.Failure {
 	first := t.first[finding]
 	found := *first.spec
-	found.Seed, found.Iterations = first.job.Seed, 1
+	found.Seed = first.job.Seed
+	found.Iterations = 1
 	small, out, reproduced := shrink.Shrink(found, finding, func(spec scenarios.Spec) (worker.Outcome, error) {
-		return s.pool.Do(ctx, worker.Job{Spec: s.target.resolve(spec), Seed: spec.Seed, History: true})
+		return s.pool.Do(ctx, worker.Job{Spec: s.target.withOwnSettings(spec), Seed: spec.Seed, History: true})
 	})
 	if !reproduced {
 		out = first.Outcome
 	}
-	failure := s.failure(small, out, finding)
-	failure.Iteration, failure.Seed, failure.Before = first.iteration, first.job.Seed, size(found, first.Outcome)
+	failure := s.newFailure(small, out, finding)
+	failure.Iteration = first.iteration
+	failure.Seed = first.job.Seed
+	failure.Before = sizeOf(found, first.Outcome)
 	failure.Flaky = !reproduced && ctx.Err() == nil
-	failure.Scenario = string(saved(small, t.run, failure).Marshal())
+	failure.Scenario = string(savedScenario(small, t.run, failure).Marshal())
 	return explain.Trim(failure, keptEvents)
 }
 
-// failure describes one finding of an iteration as it was played.
-func (s *session) failure(spec scenarios.Spec, out worker.Outcome, finding result.Finding) result.Failure {
+// newFailure describes one finding of an iteration as it was played, with no shrinking.
+func (s *session) newFailure(spec scenarios.Spec, out worker.Outcome, finding result.Finding) result.Failure {
 	f := result.Failure{
-		Finding: finding, Seed: spec.Seed, Violation: *out.Shows(finding),
-		Before: size(spec, out), After: size(spec, out), History: out.History,
+		Finding: finding, Seed: spec.Seed, Violation: *out.FirstViolation(finding),
+		Before: sizeOf(spec, out), After: sizeOf(spec, out), History: out.History,
 	}
 	f.History.Choices = nil
-	if grace := s.target.resolve(spec).Controller.GracePeriod; grace != nil {
+	if grace := s.target.withOwnSettings(spec).Controller.GracePeriod; grace != nil {
 		f.GracePeriod = *grace
 	}
 	return f
 }
 
-func size(spec scenarios.Spec, out worker.Outcome) result.Size {
+// sizeOf measures a failure by its objects, its duration and the faults that fired in it.
+func sizeOf(spec scenarios.Spec, out worker.Outcome) result.Size {
 	s := result.Size{Objects: spec.Workload.Objects, Duration: spec.Duration}
 	for _, fired := range out.Fired {
 		s.Faults += fired
@@ -67,9 +73,10 @@ func size(spec scenarios.Spec, out worker.Outcome) result.Size {
 	return s
 }
 
-// saved makes a shrunk run a scenario of its own. It expects none of its finding,
-// and tolerates the others that its run did.
-func saved(spec scenarios.Spec, run result.Run, f result.Failure) scenarios.Spec {
+// savedScenario turns a shrunk spec into a scenario of its own, named after its run and finding. It
+// expects none of that finding, so that it fails until the bug is fixed, and tolerates the other findings
+// that its run did.
+func savedScenario(spec scenarios.Spec, run result.Run, f result.Failure) scenarios.Spec {
 	spec.Name = run.Scenario
 	if run.Case != "" {
 		spec.Name += "-" + run.Case

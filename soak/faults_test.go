@@ -24,7 +24,7 @@ func told(body string) string {
 	var text strings.Builder
 	for _, e := range replayed.History.Events {
 		if e.Handle == nil && e.Reconcile == nil && e.Phase != history.Chaos {
-			text.WriteString(strings.TrimSpace(explain.Stamp(e.At)[:5]+" "+e.By) + " " + explain.Line(e) + "\n")
+			text.WriteString(strings.TrimSpace(explain.FormatTime(e.At)[:5]+" "+e.By) + " " + explain.Line(e) + "\n")
 		}
 	}
 	return text.String()

@@ -1,6 +1,8 @@
 package soak
 
 import (
+	"time"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/types"
@@ -10,9 +12,23 @@ import (
 	"github.com/soaksim/soaksim/history"
 )
 
+const bothKindsOfStamp = `metadata:
+  annotations:
+    crossplane.io/external-create-pending: "2000-01-01T00:00:01Z"
+    crossplane.io/external-create-succeeded: "2000-01-01T00:00:02Z"
+    crossplane.io/external-create-failed: "2000-01-01T00:00:03Z"
+    a.io/p: "2000-01-01T00:00:04Z"
+    a.io/s: "2000-01-01T00:00:05Z"
+    a.io/f: "2000-01-01T00:00:06Z"`
+
+func second(n int) time.Time { return time.Date(2000, 1, 1, 0, 0, n, 0, time.UTC) }
+
+func always(*unstructured.Unstructured) bool { return true }
+func never(*unstructured.Unstructured) bool  { return false }
+
 var _ = DescribeTable("a Kind reads",
 	func(kind Kind, text string, want history.Object) {
-		Expect(reader{kind}.Read(objectOf(text))).To(Equal(want))
+		Expect(kindReader{kind}.Read(objectOf(text))).To(Equal(want))
 	},
 	EntryDescription("%[2]s"),
 	Entry(nil, Kind{}, "metadata: {annotations: {crossplane.io/external-name: x}}", history.Object{IDs: []string{"x"}}),
@@ -25,11 +41,18 @@ var _ = DescribeTable("a Kind reads",
 	Entry(nil, Kind{}, `spec: {deletionPolicy: Delete, managementPolicies: ["*"]}`, history.Object{}),
 	Entry(nil, Kind{}, "spec: {deletionPolicy: Orphan, managementPolicies: [Observe, Update, Delete]}", history.Object{}),
 	Entry(nil, Kind{}, "spec: {managementPolicies: [Observe]}", history.Object{Orphan: true, ObserveOnly: true}),
+	Entry(nil, Kind{ObserveOnly: never, Orphan: never}, "spec: {managementPolicies: [Observe]}", history.Object{}),
+	Entry(nil, Kind{ObserveOnly: always}, "spec: {readOnly: true}", history.Object{ObserveOnly: true}),
+	Entry(nil, Kind{Synced: always}, `status: {conditions: [{type: Synced, status: "False"}]}`, history.Object{}),
+	Entry(nil, Kind{Synced: never}, "status: {error: denied}", history.Object{Unsynced: true}),
+	Entry(nil, Kind{}, bothKindsOfStamp, history.Object{Pending: second(1), Succeeded: second(2), Failed: second(3)}),
+	Entry(nil, Kind{Stamps: Stamps{Pending: "a.io/p", Succeeded: "a.io/s", Failed: "a.io/f"}}, bothKindsOfStamp,
+		history.Object{Pending: second(4), Succeeded: second(5), Failed: second(6)}),
 )
 
 var _ = DescribeTable("a Kind says what it missed",
 	func(kind Kind, text string, want types.GomegaMatcher) {
-		Expect(reader{kind}.Missing(objectOf(text))).To(want)
+		Expect(kindReader{kind}.Missing(objectOf(text))).To(want)
 	},
 	EntryDescription("%[2]s"),
 	Entry(nil, Kind{Field: "status.Id"}, "status: {id: x}", HavePrefix("status.Id is empty")),

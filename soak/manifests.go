@@ -17,7 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
-	filetext "github.com/soaksim/soaksim/internal/text"
+	"github.com/soaksim/soaksim/internal/text"
 )
 
 // A manifest is a Kubernetes object that was read from a file.
@@ -86,7 +86,7 @@ func listManifestFiles(files fs.FS, fileOrFolder string) ([]string, error) {
 // parseManifests returns the object of each document in a file, and skips empty
 // documents. The file is UTF-8, or UTF-16 with a byte order mark.
 func parseManifests(fileName string, data []byte) ([]manifest, error) {
-	data, err := filetext.Decode(data, transform.Nop)
+	data, err := text.Decode(data, transform.Nop)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", fileName, err)
 	}

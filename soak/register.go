@@ -8,7 +8,8 @@ import (
 	"github.com/soaksim/soaksim/internal/worker"
 )
 
-var registered sync.Map // of *Target
+// registered holds, as its keys, each *Target that has been passed to Register.
+var registered sync.Map
 
 // Register makes targets available to Run. Call it once, with all of them, at
 // the start of main or TestMain.
@@ -25,7 +26,7 @@ func Register(targets ...*Target) {
 		byName[t.Name] = t
 		registered.Store(t, true)
 	}
-	name, isWorker := worker.Wanted()
+	name, isWorker := worker.RequestedTarget()
 	if !isWorker {
 		return
 	}

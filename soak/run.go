@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/soaksim/soaksim/internal/iteration"
 	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/internal/worker"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
-	"github.com/soaksim/soaksim/sim"
 )
 
 // Options say how to run. The zero value uses every core.
@@ -41,54 +41,64 @@ func Run(ctx context.Context, t *Target, specs []scenarios.Spec, o Options) (*re
 	}
 	defer s.pool.Close()
 
-	report := &result.Report{Shard: o.Shard, Runs: []result.Run{}}
-	specs = slices.DeleteFunc(slices.Clone(specs), func(spec scenarios.Spec) bool {
-		skipped := result.NotApplicable{Scenario: spec.Name, Case: spec.Case, Target: t.Name, Targets: spec.Targets}
-		if !t.Applies(spec) && !slices.ContainsFunc(report.NotApplicable, func(n result.NotApplicable) bool {
-			return n.Scenario == spec.Name && n.Case == spec.Case
-		}) {
-			report.NotApplicable = append(report.NotApplicable, skipped)
-		}
-		return !t.Applies(spec)
-	})
+	report := &result.Report{Shard: o.Shard, Runs: []result.Run{}, NotApplicable: notApplicable(t, specs)}
+	specs = slices.DeleteFunc(slices.Clone(specs), func(spec scenarios.Spec) bool { return !t.Applies(spec) })
 	for _, spec := range specs {
 		if o.For == 0 {
-			s.progress.Total += s.share(spec.Iterations)
+			s.progress.Total += s.iterationsOfShard(spec.Iterations)
 		}
 	}
 	deadline := time.Now().Add(o.For)
 	for i, spec := range specs {
-		tally := s.soak(ctx, spec, time.Until(deadline)/time.Duration(len(specs)-i))
-		s.explain(ctx, tally)
+		// Under For, each run gets an equal share of the time that is left.
+		budget := time.Until(deadline) / time.Duration(len(specs)-i)
+		tally := s.playRun(ctx, spec, budget)
+		s.shrinkFailures(ctx, tally)
 		report.Runs = append(report.Runs, tally.finish())
 	}
 	verdict.Judge(report)
 	return report, nil
 }
 
-// share returns how many of a run's iterations are this shard's.
-func (s *session) share(iterations int) int {
+// notApplicable lists the cases that are meant for other targets, each once however many runs its matrix makes.
+func notApplicable(t *Target, specs []scenarios.Spec) []result.NotApplicable {
+	var skipped []result.NotApplicable
+	for _, spec := range specs {
+		listed := slices.ContainsFunc(skipped, func(n result.NotApplicable) bool { return n.Scenario == spec.Name && n.Case == spec.Case })
+		if !t.Applies(spec) && !listed {
+			skipped = append(skipped, result.NotApplicable{Scenario: spec.Name, Case: spec.Case, Target: t.Name, Targets: spec.Targets})
+		}
+	}
+	return skipped
+}
+
+// iterationsOfShard returns how many of a run's iterations are this shard's.
+func (s *session) iterationsOfShard(iterations int) int {
 	return (iterations - s.shard.Index + s.shard.Count - 1) / s.shard.Count
 }
 
-// soak plays a run's iterations: all of them, or under For as many as begin within the budget.
-func (s *session) soak(ctx context.Context, spec scenarios.Spec, budget time.Duration) *tally {
+// playRun plays a run's iterations: all that are this shard's or, under Options.For, as many as begin
+// within the budget.
+func (s *session) playRun(ctx context.Context, spec scenarios.Spec, budget time.Duration) *tally {
 	tally := newTally(s.target, spec, len(spec.Faults) > 0)
 	tally.run.Fingerprint = fingerprint(s.target, spec, s.options.For > 0)
-	planned, until := s.share(spec.Iterations), time.Now().Add(budget)
-	resolved := s.target.resolve(spec)
-	issued, complete := s.play(ctx, tally, func(n int) (trial, bool) {
+	planned := s.iterationsOfShard(spec.Iterations)
+	until := time.Now().Add(budget)
+	resolved := s.target.withOwnSettings(spec)
+	issued, complete := s.playTrials(ctx, tally, func(n int) (trial, bool) {
 		more := n < planned
 		if s.options.For > 0 {
 			more = n == 0 || time.Now().Before(until)
 		}
-		iteration := n*s.shard.Count + s.shard.Index
-		return trial{iteration: iteration, spec: &spec, job: worker.Job{Spec: resolved, Seed: sim.IterationSeed(spec.Seed, iteration)}}, more
+		number := n*s.shard.Count + s.shard.Index
+		job := worker.Job{Spec: resolved, Seed: iteration.Seed(spec.Seed, number)}
+		return trial{iteration: number, spec: &spec, job: job}, more
 	}, nil)
 	tally.run.Planned = planned
 	if s.options.For > 0 {
 		tally.run.Planned = issued
 		if !complete {
+			// Planning more than finished is what marks an interrupted run as partial.
 			tally.run.Planned = max(issued, tally.run.Iterations+1)
 		}
 	}

@@ -129,7 +129,8 @@ var misdeeds = map[string]func(context.Context, scene) error{
 		return fmt.Errorf("found %q %q %q", os.Getenv("AWS_SECRET_ACCESS_KEY"), os.Getenv("DIGITALOCEAN_TOKEN"), os.Getenv("HARMLESS"))
 	},
 	"need-reset": func(context.Context, scene) error {
-		if resettable++; resettable > 1 {
+		resettable++
+		if resettable > 1 {
 			return errors.New("state was left over")
 		}
 		return nil

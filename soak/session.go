@@ -12,10 +12,12 @@ import (
 	"github.com/soaksim/soaksim/scenarios"
 )
 
-// recheckEvery is how often an iteration is played twice, to see that it repeats.
-const recheckEvery = 200
+// replayCheckInterval says how often an iteration is played twice, to check that its seed repeats it: one
+// in this many is.
+const replayCheckInterval = 200
 
-// A session is a target and its workers, for the length of one call.
+// A session is a target and its pool of workers, for the length of one call of Run, Replay, Explore or
+// Threshold.
 type session struct {
 	target   *Target
 	options  Options
@@ -27,17 +29,20 @@ type session struct {
 // A trial is one iteration to play.
 type trial struct {
 	iteration int
-	// spec is what the job's was resolved from.
+	// spec is the run as the scenario gives it. The job's spec also has the target's own settings filled in.
 	spec *scenarios.Spec
 	job  worker.Job
 }
 
-type played struct {
+// A playedTrial is a trial and what came of it. err is set if the context ended first.
+type playedTrial struct {
 	trial
 	worker.Outcome
 	err error
 }
 
+// newSession checks the options, the target and the specs, and prepares the workers. The caller closes the
+// pool.
 func newSession(t *Target, specs []scenarios.Spec, o Options) (*session, error) {
 	s := &session{target: t, options: o, shard: result.Shard{Count: 1}}
 	if o.Shard != nil {
@@ -56,18 +61,24 @@ func newSession(t *Target, specs []scenarios.Spec, o Options) (*session, error) 
 	return s, nil
 }
 
-// play runs trials until next has no more, and counts them in the order given,
-// so that a report does not depend on the number of jobs. It stops at the first
-// that cannot be judged. each, which may be nil, sees those that can.
-func (s *session) play(ctx context.Context, into *tally, next func(n int) (trial, bool), each func(played)) (issued int, complete bool) {
+// playTrials plays trials side by side until nthTrial returns false. It adds them to the tally in their
+// own order, so that a report does not depend on the number of workers, and stops at the first that cannot
+// be judged. onJudged, which may be nil, is called for each that can.
+//
+// It returns how many trials it started, and whether it got to the end without being stopped.
+func (s *session) playTrials(ctx context.Context, into *tally, nthTrial func(n int) (trial, bool), onJudged func(playedTrial)) (issued int, complete bool) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	// The queue's length bounds memory, and lets workers run on past a slow iteration.
-	queue := make(chan chan played, 4*s.pool.Size())
+	queue := make(chan chan playedTrial, 4*s.pool.Size())
 	go func() {
 		defer close(queue)
-		for t, more := next(0); more && ctx.Err() == nil; t, more = next(issued) {
-			done := make(chan played, 1)
+		for {
+			t, more := nthTrial(issued)
+			if !more || ctx.Err() != nil {
+				return
+			}
+			done := make(chan playedTrial, 1)
 			queue <- done
 			issued++
 			go func() { done <- s.playOne(ctx, t) }()
@@ -79,32 +90,37 @@ func (s *session) play(ctx context.Context, into *tally, next func(n int) (trial
 			into.stopped = true
 			continue
 		}
-		if into.add(p); p.Problem != nil {
+		into.add(p)
+		if p.Problem != nil {
 			stop()
-		} else if each != nil {
-			each(p)
+		} else if onJudged != nil {
+			onJudged(p)
 		}
-		s.advance(into)
+		s.reportProgress(into)
 	}
 	return issued, ctx.Err() == nil
 }
 
-func (s *session) advance(t *tally) {
+// reportProgress counts a finished iteration, and tells the caller if it asked.
+func (s *session) reportProgress(t *tally) {
 	s.progress.Done++
-	s.progress.Scenario, s.progress.Case = t.run.Scenario, t.run.Case
+	s.progress.Scenario = t.run.Scenario
+	s.progress.Case = t.run.Case
 	if s.options.Progress != nil {
 		s.options.Progress(s.progress)
 	}
 }
 
-func (s *session) playOne(ctx context.Context, t trial) played {
-	job, twice := t.job, t.iteration%recheckEvery == 0
+// playOne plays a trial on a worker. Now and then it plays one again, and warns if the two differ.
+func (s *session) playOne(ctx context.Context, t trial) playedTrial {
+	job := t.job
+	twice := t.iteration%replayCheckInterval == 0
 	job.History = job.History || twice
 	out, err := s.pool.Do(ctx, job)
 	if twice && err == nil && out.Problem == nil {
 		if again, err := s.pool.Do(ctx, job); err == nil && again.Digest != out.Digest {
-			out.Warning = divergence(out, again)
+			out.Warning = describeDivergence(out, again)
 		}
 	}
-	return played{trial: t, Outcome: out, err: err}
+	return playedTrial{trial: t, Outcome: out, err: err}
 }

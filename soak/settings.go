@@ -8,19 +8,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/soaksim/soaksim/internal/fault/inject"
 	"github.com/soaksim/soaksim/internal/text/suggest"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
 )
 
+// These two names in Target.Honours need no value in Target.Settings.
 const (
 	optionsSetting = "options"
 	clockSetting   = "clockOffset"
 )
 
-// settings returns, by their names in a scenario, the fields that are nil when
-// left to the target.
-func settings(c *scenarios.Controller) map[string]reflect.Value {
+// optionalSettings returns the controller settings that a scenario may leave to the target, by their names
+// in a scenario. Each value is a pointer field of c, which is nil if the setting is left out.
+func optionalSettings(c *scenarios.Controller) map[string]reflect.Value {
 	all := map[string]reflect.Value{}
 	for field, value := range reflect.ValueOf(c).Elem().Fields() {
 		if value.Kind() == reflect.Pointer {
@@ -30,8 +32,9 @@ func settings(c *scenarios.Controller) map[string]reflect.Value {
 	return all
 }
 
+// checkHonours refuses a name in Honours that is no setting, or for which Settings has no value.
 func (t *Target) checkHonours() error {
-	own := settings(&t.Settings)
+	own := optionalSettings(&t.Settings)
 	for _, name := range t.Honours {
 		value, known := own[name]
 		switch {
@@ -63,7 +66,7 @@ func (t *Target) Validate(specs []scenarios.Spec) error {
 			continue
 		}
 		// The runs of one scenario tend to share their mistakes.
-		if err := errors.Join(spec.Validate(), t.refusals(spec)); err != nil && !seen[err.Error()] {
+		if err := errors.Join(spec.Validate(), t.checkCanRun(spec)); err != nil && !seen[err.Error()] {
 			seen[err.Error()] = true
 			errs = append(errs, err)
 		}
@@ -71,21 +74,26 @@ func (t *Target) Validate(specs []scenarios.Spec) error {
 	return errors.Join(errs...)
 }
 
-// refusals says what a run asks for that the target cannot honour.
-func (t *Target) refusals(spec scenarios.Spec) error {
+// checkCanRun returns an error for each thing that a run asks for and that the target cannot do: a
+// setting or option that it does not honour, a fault that cannot reach it, or a finding that it does not
+// have.
+func (t *Target) checkCanRun(spec scenarios.Spec) error {
 	var errs []error
 	refuse := func(path, what string) {
 		errs = append(errs, spec.Errorf(path, "the target %s cannot honour %s (it honours: %s); list the targets that can under \"targets\"",
-			t.Name, what, strings.Join(orNothing(t.Honours), ", ")))
+			t.Name, what, strings.Join(namesOrNothing(t.Honours), ", ")))
 	}
-	own, asked := settings(&t.Settings), settings(&spec.Controller)
+	own, asked := optionalSettings(&t.Settings), optionalSettings(&spec.Controller)
 	for _, name := range slices.Sorted(maps.Keys(asked)) {
-		if value := asked[name]; !value.IsNil() && !slices.Contains(t.Honours, name) && !reflect.DeepEqual(value.Interface(), own[name].Interface()) {
+		value := asked[name]
+		differsFromOwn := !value.IsNil() && !reflect.DeepEqual(value.Interface(), own[name].Interface())
+		if differsFromOwn && !slices.Contains(t.Honours, name) {
 			refuse("controller."+name, fmt.Sprintf("%s: %v", name, value.Elem().Interface()))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(spec.Controller.Options)) {
-		switch value, known := t.Settings.Options[name]; {
+		value, known := t.Settings.Options[name]
+		switch {
 		case !known && len(t.Settings.Options) > 0:
 			errs = append(errs, spec.Errorf("controller.options."+name, "the target %s has no option %q; did you mean %q?",
 				t.Name, name, suggest.Nearest(name, slices.Sorted(maps.Keys(t.Settings.Options)))))
@@ -94,8 +102,8 @@ func (t *Target) refusals(spec scenarios.Spec) error {
 		}
 	}
 	for i, f := range spec.Faults {
-		if f.Kind == scenarios.ClockStep && !slices.Contains(t.Honours, clockSetting) {
-			refuse(fmt.Sprintf("faults[%d].kind", i), "clock-step, which needs a controller that takes a clock")
+		if kind := inject.KindOf(f); kind != nil && kind.NeedsClock && !slices.Contains(t.Honours, clockSetting) {
+			refuse(fmt.Sprintf("faults[%d].kind", i), kind.Name+", which needs a controller that takes a clock")
 		}
 	}
 	for _, f := range slices.Sorted(maps.Keys(spec.Expect)) {
@@ -106,17 +114,18 @@ func (t *Target) refusals(spec scenarios.Spec) error {
 	return errors.Join(errs...)
 }
 
-func orNothing(names []string) []string {
+func namesOrNothing(names []string) []string {
 	if len(names) == 0 {
 		return []string{"nothing"}
 	}
 	return names
 }
 
-// resolve lays a run's controller settings over the target's own.
-func (t *Target) resolve(spec scenarios.Spec) *scenarios.Spec {
-	own := settings(&t.Settings)
-	for name, value := range settings(&spec.Controller) {
+// withOwnSettings returns a copy of a spec in which each controller setting that the scenario leaves out
+// is the target's own.
+func (t *Target) withOwnSettings(spec scenarios.Spec) *scenarios.Spec {
+	own := optionalSettings(&t.Settings)
+	for name, value := range optionalSettings(&spec.Controller) {
 		if value.IsNil() {
 			value.Set(own[name])
 		}
@@ -127,6 +136,7 @@ func (t *Target) resolve(spec scenarios.Spec) *scenarios.Spec {
 	return &spec
 }
 
+// findings returns every finding that the target can show: the built-in ones, and those of its invariants.
 func (t *Target) findings() []result.Finding {
 	all := result.Findings()
 	for _, invariant := range t.Invariants {
@@ -135,13 +145,14 @@ func (t *Target) findings() []result.Finding {
 	return all
 }
 
-// expectations returns what a run expects of every finding.
-func (t *Target) expectations(spec scenarios.Spec, faulty bool) map[result.Finding]result.Expectation {
+// expectations returns what a run expects of every finding. By default it expects none, except that a run
+// with faults tolerates halts.
+func (t *Target) expectations(spec scenarios.Spec, hasFaults bool) map[result.Finding]result.Expectation {
 	all := map[result.Finding]result.Expectation{}
 	for _, f := range t.findings() {
 		all[f] = result.None
 	}
-	if faulty {
+	if hasFaults {
 		all[result.Halted], all[result.NeedlessHalt] = result.Any, result.Any
 	}
 	maps.Copy(all, spec.Expect)

@@ -17,15 +17,17 @@ type tally struct {
 	began  time.Time
 	digest worker.Digest
 	// first holds the first iteration that showed each finding.
-	first map[result.Finding]played
-	// stopped is set once an iteration has been lost, after which none is counted.
+	first map[result.Finding]playedTrial
+	// stopped is set once an iteration could not be played or judged. No later one is counted.
 	stopped bool
 }
 
-func newTally(t *Target, spec scenarios.Spec, faulty bool) *tally {
+// newTally returns the tally of a run before its first iteration. hasFaults says whether halts are
+// tolerated by default.
+func newTally(t *Target, spec scenarios.Spec, hasFaults bool) *tally {
 	run := result.Run{
 		Scenario: spec.Name, Case: spec.Case, Description: spec.Description, Params: spec.Params, Swept: spec.Swept,
-		Target: t.Name, Seed: spec.Seed, Findings: map[result.Finding]int{}, Expect: t.expectations(spec, faulty),
+		Target: t.Name, Seed: spec.Seed, Findings: map[result.Finding]int{}, Expect: t.expectations(spec, hasFaults),
 	}
 	if run.Params == nil {
 		run.Params = map[string]string{}
@@ -36,22 +38,24 @@ func newTally(t *Target, spec scenarios.Spec, faulty bool) *tally {
 	for _, f := range spec.Faults {
 		run.Faults = append(run.Faults, result.FaultCount{Fault: f.String()})
 	}
-	return &tally{run: run, began: time.Now(), first: map[result.Finding]played{}}
+	return &tally{run: run, began: time.Now(), first: map[result.Finding]playedTrial{}}
 }
 
-// fingerprint covers what the shards of a run must agree on.
+// fingerprint hashes all that a run asks for, so that a merge can check that its shards played the same
+// run. In a run that is limited by time, the number of iterations does not count.
 func fingerprint(t *Target, spec scenarios.Spec, timed bool) string {
 	if timed {
 		spec.Iterations = 1
 	}
-	sum := sha256.Sum256(t.resolve(spec).Marshal())
+	sum := sha256.Sum256(t.withOwnSettings(spec).Marshal())
 	return hex.EncodeToString(sum[:8])
 }
 
-func (t *tally) add(p played) {
-	t.note(p, p.Warning)
+// add counts one iteration. One with a problem stops the tally instead.
+func (t *tally) add(p playedTrial) {
+	t.addProblem(p, p.Warning)
 	if p.Problem != nil {
-		t.note(p, p.Problem)
+		t.addProblem(p, p.Problem)
 		t.stopped = true
 		return
 	}
@@ -73,15 +77,23 @@ func (t *tally) add(p played) {
 		}
 	}
 	for _, f := range p.Findings() {
-		if run.Findings[f]++; run.Findings[f] == 1 {
+		run.Findings[f]++
+		if run.Findings[f] == 1 {
 			t.first[f] = p
 		}
 	}
+	t.addLeaks(p)
+}
+
+// addLeaks counts the resources that an iteration leaked, and lists them while the run's list has room.
+func (t *tally) addLeaks(p playedTrial) {
+	run := &t.run
 	for _, v := range p.Violations {
 		if v.Finding != result.Leak {
 			continue
 		}
-		if run.LeakedResources++; len(run.Leaks) < result.MaxLeaks {
+		run.LeakedResources++
+		if len(run.Leaks) < result.MaxLeaks {
 			run.Leaks = append(run.Leaks, result.LeakedResource{
 				Kind: v.Kind, ID: v.ID, Object: v.Object.String(), Call: v.Call, Iteration: p.iteration, Seed: p.job.Seed,
 			})
@@ -89,16 +101,20 @@ func (t *tally) add(p played) {
 	}
 }
 
-func (t *tally) note(p played, problem *result.Problem) {
+// addProblem adds an iteration's problem to the run, unless it is nil or the run has one of its kind.
+func (t *tally) addProblem(p playedTrial, problem *result.Problem) {
 	if problem == nil || slices.ContainsFunc(t.run.Problems, func(known result.Problem) bool { return known.Kind == problem.Kind }) {
 		return
 	}
-	problem.Iteration, problem.Seed = p.iteration, p.job.Seed
+	problem.Iteration = p.iteration
+	problem.Seed = p.job.Seed
 	t.run.Problems = append(t.run.Problems, *problem)
 }
 
+// finish returns the run with its totals, but with no verdict yet.
 func (t *tally) finish() result.Run {
-	t.run.Digest, t.run.WallSeconds = t.digest.String(), time.Since(t.began).Round(time.Millisecond).Seconds()
+	t.run.Digest = t.digest.String()
+	t.run.WallSeconds = time.Since(t.began).Round(time.Millisecond).Seconds()
 	if t.run.Creates > 0 {
 		t.run.Complaint = ""
 	}

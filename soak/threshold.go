@@ -5,17 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/soaksim/soaksim/internal/judge/verdict"
+	"github.com/soaksim/soaksim/internal/search/threshold"
 	"github.com/soaksim/soaksim/internal/text/suggest"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
 )
-
-// scanIntervals is how finely a range is scanned before each change is narrowed down.
-const scanIntervals = 16
 
 // A Search looks for the values of a parameter at which a finding starts or stops.
 type Search struct {
@@ -47,20 +44,16 @@ type Searched struct {
 // Threshold scans a range, and bisects wherever the finding shows on only one
 // side. A window narrower than a sixteenth of the range can go unseen.
 func Threshold(ctx context.Context, t *Target, search Search, o Options) (*Searched, error) {
-	s, err := search.session(t, o)
+	s, err := search.newSession(t, o)
 	if err != nil {
 		return nil, err
 	}
 	defer s.pool.Close()
 
-	steps := math.Ceil((search.High - search.Low) / search.Step)
-	var todo []float64
-	for i := range scanIntervals + 1 {
-		todo = append(todo, min(search.High, search.Low+math.Round(steps*float64(i)/scanIntervals)*search.Step))
-	}
 	found := &Searched{}
-	for todo = slices.Compact(todo); len(todo) > 0; todo = found.midpoints(search) {
-		for _, value := range todo {
+	values := threshold.Scan(search.Low, search.High, search.Step)
+	for len(values) > 0 {
+		for _, value := range values {
 			probe, err := s.probe(ctx, search, value)
 			if err != nil {
 				return nil, err
@@ -72,11 +65,14 @@ func Threshold(ctx context.Context, t *Target, search Search, o Options) (*Searc
 				return found, nil
 			}
 		}
+		found.Boundaries = boundariesOf(found.Probes, search.Finding)
+		values = midpointsOf(found.Boundaries, search.Step)
 	}
 	return found, nil
 }
 
-func (search Search) session(t *Target, o Options) (*session, error) {
+// newSession checks a search, and the runs at both ends of its range, and returns a session for it.
+func (search Search) newSession(t *Target, o Options) (*session, error) {
 	if !(search.Low < search.High && search.Step > 0) {
 		return nil, errors.New("a search needs a range from low to high, and a step")
 	}
@@ -98,17 +94,18 @@ func (search Search) session(t *Target, o Options) (*session, error) {
 	return newSession(t, []scenarios.Spec{low, high}, Options{Jobs: o.Jobs, Progress: o.Progress})
 }
 
+// probe plays the run for one value, with every finding tolerated and no shrinking.
 func (s *session) probe(ctx context.Context, search Search, value float64) (Probe, error) {
 	spec, err := search.Spec(value)
 	if err != nil {
 		return Probe{}, err
 	}
-	run := s.soak(ctx, spec, 0).finish()
+	run := s.playRun(ctx, spec, 0).finish()
 	for f := range run.Expect {
 		run.Expect[f] = result.Any
 	}
 	// Where the parameter is a fault's probability, a fault that never fires is part of the answer.
-	if len(spec.Faults) > 0 && search.movesFaults() {
+	if len(spec.Faults) > 0 && search.variesFaults() {
 		run.Faults = slices.DeleteFunc(run.Faults, func(f result.FaultCount) bool { return f.Fired == 0 })
 	}
 	report := result.Report{Runs: []result.Run{run}}
@@ -116,24 +113,31 @@ func (s *session) probe(ctx context.Context, search Search, value float64) (Prob
 	return Probe{Value: value, Run: report.Runs[0]}, nil
 }
 
-func (search Search) movesFaults() bool {
+// variesFaults reports whether the searched parameter changes the scenario's faults.
+func (search Search) variesFaults() bool {
 	low, _ := search.Spec(search.Low)
 	high, _ := search.Spec(search.High)
 	return !slices.EqualFunc(low.Faults, high.Faults, func(a, b scenarios.Fault) bool { return a.String() == b.String() })
 }
 
-// midpoints updates the boundaries, and returns the values that would narrow them.
-func (found *Searched) midpoints(search Search) []float64 {
-	found.Boundaries = nil
-	var values []float64
-	for i := 1; i < len(found.Probes); i++ {
-		below, above := found.Probes[i-1], found.Probes[i]
-		if (below.Run.Findings[search.Finding] > 0) == (above.Run.Findings[search.Finding] > 0) {
-			continue
+// boundariesOf returns each pair of neighbouring probes of which only one showed the finding.
+func boundariesOf(probes []Probe, finding result.Finding) []Boundary {
+	var boundaries []Boundary
+	for i := 1; i < len(probes); i++ {
+		below, above := probes[i-1], probes[i]
+		if (below.Run.Findings[finding] > 0) != (above.Run.Findings[finding] > 0) {
+			boundaries = append(boundaries, Boundary{Below: below, Above: above})
 		}
-		found.Boundaries = append(found.Boundaries, Boundary{Below: below, Above: above})
-		if half := math.Floor(math.Round((above.Value-below.Value)/search.Step) / 2); half >= 1 {
-			values = append(values, below.Value+half*search.Step)
+	}
+	return boundaries
+}
+
+// midpointsOf returns a value to probe within each boundary that is more than one step wide.
+func midpointsOf(boundaries []Boundary, step float64) []float64 {
+	var values []float64
+	for _, b := range boundaries {
+		if value, narrower := threshold.Midpoint(b.Below.Value, b.Above.Value, step); narrower {
+			values = append(values, value)
 		}
 	}
 	return values

@@ -11,17 +11,18 @@ import (
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/cloud"
+	"github.com/soaksim/soaksim/internal/fault"
 	"github.com/soaksim/soaksim/internal/fault/inject"
+	"github.com/soaksim/soaksim/internal/iteration/recording"
 	"github.com/soaksim/soaksim/scenarios"
-	"github.com/soaksim/soaksim/sim"
 )
 
 // A Cloud is a fake cloud on the wall clock. It is safe for concurrent use. It
 // answers Unavailable once stopped, which it is after about a million calls.
 type Cloud struct {
 	fakecloud.Cloud
-	sim     *sim.Sim
-	process *sim.Process
+	sim     *recording.Sim
+	process *recording.Process
 	ledger  *cloud.Ledger
 	stopped chan struct{}
 }
@@ -33,19 +34,19 @@ func Start(spec scenarios.Spec, kinds ...fakecloud.Kind) (*Cloud, error) {
 		return nil, err
 	}
 	for i, f := range spec.Faults {
-		if inject.NeedsActor(f.Kind) {
+		if inject.KindOf(f).Scope != fault.OnCalls {
 			return nil, spec.Errorf(fmt.Sprintf("faults[%d].kind", i), "the fault %s needs a simulation, and this cloud runs in real time", f.Kind)
 		}
 	}
-	s := sim.NewRealTime(spec.Seed)
+	s := recording.NewRealTime(spec.Seed)
 	s.Enter(history.Chaos)
-	inject.Arm(s, spec.Faults, spec.Swarm, nil)
+	inject.Start(s, nil, spec.Faults, spec.Swarm)
 	c := &Cloud{sim: s, process: s.Start("client#1"), ledger: cloud.New(s, spec.Cloud, kinds), stopped: make(chan struct{})}
 	c.Cloud = c.ledger.Conn(c.process, func() int { return 0 })
 	go func() {
 		defer close(c.stopped)
 		_ = s.Run() // Reaching the limit stops the cloud, as its documentation says.
-		c.process.End("")
+		c.process.Kill()
 	}()
 	return c, nil
 }
@@ -53,7 +54,7 @@ func Start(spec scenarios.Spec, kinds ...fakecloud.Kind) (*Cloud, error) {
 // Resources returns what truly exists, whatever reads would show.
 func (c *Cloud) Resources() []fakecloud.Resource {
 	var all []fakecloud.Resource
-	if !c.process.Turn("", func() { all = c.ledger.Resources() }) {
+	if !c.process.Do("", func() { all = c.ledger.Resources() }) {
 		<-c.stopped
 		return c.ledger.Resources()
 	}
@@ -78,6 +79,6 @@ func (c *Cloud) Handler(api fakecloud.API) http.Handler {
 
 // Stop stops the cloud.
 func (c *Cloud) Stop() {
-	c.process.Turn("", c.sim.Stop)
+	c.process.Do("", c.sim.Stop)
 	<-c.stopped
 }

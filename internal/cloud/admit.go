@@ -2,8 +2,9 @@ package cloud
 
 import "github.com/soaksim/soaksim/fakecloud"
 
-// consult applies a kind's own Admit function to a write.
-func (l *Ledger) consult(kind string, before, after *fakecloud.Resource) error {
+// runAdmit lets a kind's own Admit function, if it has one, refuse a write. before is nil for a create,
+// and after for a delete.
+func (l *Ledger) runAdmit(kind string, before, after *fakecloud.Resource) error {
 	admit := l.kinds[kind].Admit
 	if admit == nil {
 		return nil
@@ -14,27 +15,28 @@ func (l *Ledger) consult(kind string, before, after *fakecloud.Resource) error {
 	return admit(before, after, writersView{l})
 }
 
-// consultOnCreate returns the request with the fields that Admit added. The
-// caller's own stay as they are, because a token's replay is compared with them.
-func (l *Ledger) consultOnCreate(r fakecloud.CreateRequest) (fakecloud.CreateRequest, error) {
+// runAdmitOnCreate is runAdmit for a create. It returns a copy of the request with the fields that Admit
+// added. The original stays as it is, because a later request with the same token is compared with it.
+func (l *Ledger) runAdmitOnCreate(r fakecloud.CreateRequest) (fakecloud.CreateRequest, error) {
 	if l.kinds[r.Kind].Admit == nil {
 		return r, nil
 	}
 	draft := clone(&fakecloud.Resource{Key: fakecloud.Key{Kind: r.Kind}, Name: r.Name, Fields: r.Fields, Tags: r.Tags, Parents: r.Parents})
-	err := l.consult(r.Kind, nil, &draft)
+	err := l.runAdmit(r.Kind, nil, &draft)
 	r.Fields = draft.Fields
 	return r, err
 }
 
-// writersView implements fakecloud.Truth.
+// A writersView shows an Admit function the cloud as writes see it, with no read lag. It implements
+// fakecloud.Truth.
 type writersView struct{ ledger *Ledger }
 
 func (v writersView) Find(k fakecloud.Key) (fakecloud.Resource, bool) {
-	e, err := v.ledger.writable(k)
+	e, err := v.ledger.findWritable(k)
 	if err != nil {
 		return fakecloud.Resource{}, false
 	}
-	return clone(e.truth()), true
+	return clone(e.current()), true
 }
 
 func (v writersView) All(kind string) []fakecloud.Resource {
@@ -44,7 +46,7 @@ func (v writersView) All(kind string) []fakecloud.Resource {
 	}
 	var all []fakecloud.Resource
 	for _, e := range s.listed {
-		if r := e.truth(); r != nil {
+		if r := e.current(); r != nil {
 			all = append(all, clone(r))
 		}
 	}

@@ -8,21 +8,24 @@ import (
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/iteration/recording"
 	"github.com/soaksim/soaksim/scenarios"
 	"github.com/soaksim/soaksim/sim"
 )
 
-// A Conn is one process's fakecloud.Cloud. The process's goroutines call it.
+// A Conn is one process's connection to the cloud. It implements fakecloud.Cloud, and is called by the
+// goroutines of that process.
 type Conn struct {
 	ledger  *Ledger
-	process *sim.Process
+	process *recording.Process
 	// workers tells how many reconciles the process can run at once.
 	workers func() int
-	opened  int
+	// opened counts the clients that Connect has returned.
+	opened int
 }
 
 // Conn connects a process to the cloud.
-func (l *Ledger) Conn(p *sim.Process, workers func() int) *Conn {
+func (l *Ledger) Conn(p *recording.Process, workers func() int) *Conn {
 	return &Conn{ledger: l, process: p, workers: workers}
 }
 
@@ -34,9 +37,11 @@ func (c *Conn) Features() fakecloud.Features {
 
 // Create implements fakecloud.Cloud.
 func (c *Conn) Create(ctx context.Context, r fakecloud.CreateRequest) (fakecloud.Resource, error) {
-	// The call outlives a caller that gives up, and that may then reuse its maps.
-	r.Fields, r.Tags, r.Parents = cloneMap(r.Fields), cloneMap(r.Tags), slices.Clone(r.Parents)
-	record := &history.Call{Op: history.CloudCreate, Kind: r.Kind, Token: c.ledger.honoured(r)}
+	// The request is copied because the call goes on if the caller gives up, and the caller may then reuse its maps.
+	r.Fields = cloneMap(r.Fields)
+	r.Tags = cloneMap(r.Tags)
+	r.Parents = slices.Clone(r.Parents)
+	record := &history.Call{Op: history.CloudCreate, Kind: r.Kind, Token: c.ledger.effectiveToken(r)}
 	if s := c.ledger.kinds[r.Kind]; s != nil && r.Name != "" {
 		record.Named = s.NamedIDs || s.UniqueNames
 	}
@@ -78,39 +83,46 @@ func (c *Conn) Delete(ctx context.Context, k fakecloud.Key, under ...fakecloud.K
 	return err
 }
 
-// call carries one operation through the scheduler.
+// call sends one operation through the scheduler, which runs serve unless a fault or the throttle prevents
+// it. It returns serve's result, or the cloud's error for what went wrong on the way.
 func call[T any](ctx context.Context, c *Conn, record *history.Call, serve func() (T, error)) (T, error) {
 	var reply, none T
-	var refusal error
-	err := c.process.Call(ctx, sim.Request{
-		Call: record, Setting: "cloud.latency", Latency: c.ledger.config.Latency,
-		Arrive: c.ledger.tie,
-		Serve: func(*history.Call) {
-			if refusal = c.ledger.gate(record); refusal == nil {
-				reply, refusal = serve()
+	var serverError error
+	err := c.process.Call(ctx, recording.Call{
+		Record:  record,
+		Server:  "cloud",
+		Latency: c.ledger.config.Latency,
+		Arrive:  func() { c.ledger.tieToObject(record) },
+		Serve: func() {
+			serverError = c.ledger.checkKindAndThrottle(record)
+			if serverError == nil {
+				reply, serverError = serve()
 			}
-			record.Outcome = c.ledger.outcome(refusal)
+			record.Outcome = c.ledger.outcomeOf(serverError)
 		},
 	})
 	switch {
 	case err == nil:
-		return reply, refusal
+		return reply, serverError
 	case errors.Is(err, sim.ErrRejected):
 		return none, &fakecloud.Error{Code: fakecloud.Rejected, Detail: err.Error()}
-	case errors.Is(err, sim.ErrAmbiguous), errors.Is(err, sim.ErrCutOff):
+	case errors.Is(err, sim.ErrAmbiguous), errors.Is(err, sim.ErrKilled):
 		return none, &fakecloud.Error{Code: fakecloud.Unavailable, Detail: err.Error()}
 	}
 	return none, err
 }
 
-func (l *Ledger) tie(call *history.Call) {
-	if call.For == (history.Ref{}) && call.Name != "" && l.Recorder != nil {
-		call.For = l.Recorder(fakecloud.Key{Kind: call.Kind, ID: call.Name})
+// tieToObject fills in the object of a call whose context named none: it is the one that records the
+// resource which the call addresses.
+func (l *Ledger) tieToObject(call *history.Call) {
+	if call.For == (history.Ref{}) && call.Name != "" && l.RecorderOf != nil {
+		call.For = l.RecorderOf(fakecloud.Key{Kind: call.Kind, ID: call.Name})
 	}
 }
 
-// gate refuses what the cloud's front door would.
-func (l *Ledger) gate(call *history.Call) error {
+// checkKindAndThrottle refuses a call for an undeclared kind of resource, and one that exceeds the rate
+// limit.
+func (l *Ledger) checkKindAndThrottle(call *history.Call) error {
 	if l.kinds[call.Kind] == nil {
 		return unsupported("the target declares no resource kind %q", call.Kind)
 	}
@@ -119,18 +131,20 @@ func (l *Ledger) gate(call *history.Call) error {
 		b = &l.reads
 	}
 	if !b.take(l.sim.Now()) {
-		return refuse(fakecloud.Throttled, fakecloud.Key{})
+		return refusal(fakecloud.Throttled, fakecloud.Key{})
 	}
 	return nil
 }
 
-func (l *Ledger) outcome(refusal error) string {
-	if refusal == nil {
+// outcomeOf returns the word by which the history records a call's result. It also reports a call that is
+// not modelled to OnUnsupported.
+func (l *Ledger) outcomeOf(serverError error) string {
+	if serverError == nil {
 		return history.OK
 	}
-	code := cmp.Or(fakecloud.CodeOf(refusal), fakecloud.Rejected)
+	code := cmp.Or(fakecloud.CodeOf(serverError), fakecloud.Rejected)
 	if code == fakecloud.Unsupported && l.OnUnsupported != nil {
-		l.OnUnsupported(refusal)
+		l.OnUnsupported(serverError)
 	}
 	return string(code)
 }

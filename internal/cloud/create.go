@@ -7,10 +7,12 @@ import (
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/fault"
+	"github.com/soaksim/soaksim/internal/fault/inject"
 )
 
-// Seed adds a resource that was there before the controller. Its Name is its ID.
-func (l *Ledger) Seed(r fakecloud.CreateRequest) error {
+// AddExisting adds a resource that was there before the controller. Its Name is its ID.
+func (l *Ledger) AddExisting(r fakecloud.CreateRequest) error {
 	s := l.kinds[r.Kind]
 	switch {
 	case s == nil:
@@ -21,46 +23,48 @@ func (l *Ledger) Seed(r fakecloud.CreateRequest) error {
 	if err := errors.Join(l.checkParents(r.Parents), l.checkCompanions(r)); err != nil {
 		return fmt.Errorf("the existing resource %q: %w", r.Name, err)
 	}
-	l.addCompanions(l.add(history.Cloud, r.Name, l.draft(r.Name, r, fakecloud.Ready)), r.Companions)
+	l.addCompanions(l.add(history.Cloud, r.Name, l.newResource(r.Name, r, fakecloud.Ready)), r.Companions)
 	return nil
 }
 
-func (l *Ledger) create(by, whom string, r fakecloud.CreateRequest) (fakecloud.Resource, error) {
-	if first, known, err := l.replay(r); known {
+// create serves a create call. choiceKey is the subject of the random choices about the new resource, such
+// as its ID and its lags.
+func (l *Ledger) create(by, choiceKey string, r fakecloud.CreateRequest) (fakecloud.Resource, error) {
+	if first, known, err := l.answerKnownToken(r); known {
 		return first, err
 	}
-	if err := l.admit(r); err != nil {
+	if err := l.checkCreate(r); err != nil {
 		return fakecloud.Resource{}, err
 	}
-	admitted, err := l.consultOnCreate(r)
+	admitted, err := l.runAdmitOnCreate(r)
 	if err != nil {
 		return fakecloud.Resource{}, err
 	}
 	id := r.Name
 	if !l.kinds[r.Kind].NamedIDs {
-		id = l.newID(r.Kind, whom)
+		id = l.newID(r.Kind, choiceKey)
 	}
-	takes := l.sim.Draw("cloud.createTime", whom, l.config.CreateTime)
-	fails := l.mishap("cloud.createFailure", whom, l.config.CreateFailure)
+	duration := inject.DrawLag(l.sim, fault.CreateTime, choiceKey, l.config.CreateTime)
+	fails := l.randomFailure("cloud.createFailure", choiceKey, l.config.CreateFailure)
 	state := fakecloud.Ready
-	if takes > 0 || fails {
+	if duration > 0 || fails {
 		state = fakecloud.Creating
 	}
 
-	e := l.add(by, whom, l.draft(id, admitted, state))
-	e.writableAt = l.sim.Now() + l.lag("cloud.writeDelay", whom, l.config.WriteDelay)
-	l.restless = max(l.restless, e.writableAt)
-	l.remember(r, e)
+	e := l.add(by, choiceKey, l.newResource(id, admitted, state))
+	e.writableAt = l.sim.Now() + inject.DrawLag(l.sim, fault.WriteDelay, choiceKey, l.config.WriteDelay)
+	l.busyUntil = max(l.busyUntil, e.writableAt)
+	l.rememberToken(r, e)
 	l.addCompanions(e, r.Companions)
 	if state == fakecloud.Creating {
-		life := e.life
-		l.later(takes, func() { l.finishCreate(e, life, fails) })
+		incarnation := e.incarnation
+		l.afterOperation(duration, func() { l.finishCreate(e, incarnation, fails) })
 	}
-	return clone(e.truth()), nil
+	return clone(e.current()), nil
 }
 
-// admit applies the rules that can refuse a new resource.
-func (l *Ledger) admit(r fakecloud.CreateRequest) error {
+// checkCreate refuses a create over its name, the quota or its parents.
+func (l *Ledger) checkCreate(r fakecloud.CreateRequest) error {
 	s := l.kinds[r.Kind]
 	if err := l.checkCompanions(r); err != nil {
 		return err
@@ -70,7 +74,7 @@ func (l *Ledger) admit(r fakecloud.CreateRequest) error {
 	}
 	if holder := l.nameHolder(r); holder != nil {
 		if holder.isUnder(r.Parents) {
-			return refuse(fakecloud.AlreadyExists, holder.key)
+			return refusal(fakecloud.AlreadyExists, holder.key)
 		}
 		if err := l.checkParents(r.Parents); err != nil {
 			return err
@@ -79,19 +83,20 @@ func (l *Ledger) admit(r fakecloud.CreateRequest) error {
 		return unsupported("the %s name %q is in use under another parent, and this cloud has no names that are unique only within a parent", r.Kind, r.Name)
 	}
 	if l.config.Quota > 0 && s.count >= l.config.Quota {
-		return refuse(fakecloud.QuotaExceeded, fakecloud.Key{Kind: r.Kind})
+		return refusal(fakecloud.QuotaExceeded, fakecloud.Key{Kind: r.Kind})
 	}
 	return l.checkParents(r.Parents)
 }
 
 // nameHolder returns the resource that has taken a request's name, or nil.
 func (l *Ledger) nameHolder(r fakecloud.CreateRequest) *entry {
-	switch s := l.kinds[r.Kind]; {
-	case s.NamedIDs && s.byID[r.Name].truth() != nil:
+	s := l.kinds[r.Kind]
+	switch {
+	case s.NamedIDs && s.byID[r.Name].current() != nil:
 		return s.byID[r.Name]
 	case !s.NamedIDs && s.UniqueNames && r.Name != "":
 		for _, e := range s.listed {
-			if t := e.truth(); t != nil && t.Name == r.Name {
+			if t := e.current(); t != nil && t.Name == r.Name {
 				return e
 			}
 		}
@@ -99,6 +104,8 @@ func (l *Ledger) nameHolder(r fakecloud.CreateRequest) *entry {
 	return nil
 }
 
+// checkCompanions refuses a request if the resources that the cloud is to make along with it are of an
+// undeclared kind.
 func (l *Ledger) checkCompanions(r fakecloud.CreateRequest) error {
 	for _, c := range r.Companions {
 		if l.kinds[c.Kind] == nil {
@@ -108,31 +115,33 @@ func (l *Ledger) checkCompanions(r fakecloud.CreateRequest) error {
 	return nil
 }
 
+// checkParents answers NotFound unless writes can find each parent, and none is being deleted.
 func (l *Ledger) checkParents(parents []fakecloud.Key) error {
 	for _, k := range parents {
-		e, err := l.writable(k)
+		e, err := l.findWritable(k)
 		if err != nil {
 			return err
 		}
-		if e.truth().State == fakecloud.Deleting {
-			return refuse(fakecloud.NotFound, k)
+		if e.current().State == fakecloud.Deleting {
+			return refusal(fakecloud.NotFound, k)
 		}
 	}
 	return nil
 }
 
-func (l *Ledger) newID(kind, whom string) string {
+// newID returns a random ID that no resource of the kind has had.
+func (l *Ledger) newID(kind, choiceKey string) string {
 	s := l.kinds[kind]
 	for {
-		id := fmt.Sprintf("%s%08x", s.IDPrefix, l.sim.Bits("cloud.id", kind+" "+whom)>>32)
+		id := fmt.Sprintf("%s%08x", s.IDPrefix, l.sim.Bits("cloud.id", kind+" "+choiceKey)>>32)
 		if s.byID[id] == nil {
 			return id
 		}
 	}
 }
 
-// draft returns the resource that a request asks for.
-func (l *Ledger) draft(id string, r fakecloud.CreateRequest, state fakecloud.State) *fakecloud.Resource {
+// newResource returns the resource that a request asks for. It does not store it.
+func (l *Ledger) newResource(id string, r fakecloud.CreateRequest, state fakecloud.State) *fakecloud.Resource {
 	made := &fakecloud.Resource{
 		Key: fakecloud.Key{Kind: r.Kind, ID: id}, Name: r.Name, State: state, Fields: cloneMap(r.Fields), Parents: slices.Clone(r.Parents),
 	}
@@ -142,26 +151,30 @@ func (l *Ledger) draft(id string, r fakecloud.CreateRequest, state fakecloud.Sta
 	return made
 }
 
+// addCompanions adds the resources that the cloud makes by itself along with a parent, such as the default
+// route table of a network.
 func (l *Ledger) addCompanions(parent *entry, companions []fakecloud.CreateRequest) {
 	for _, c := range companions {
-		made := l.draft(l.newID(c.Kind, parent.whom), c, fakecloud.Ready)
-		made.Parents, made.CloudMade = []fakecloud.Key{parent.key}, true
-		l.add(history.Cloud, parent.whom+" "+c.Kind, made)
+		made := l.newResource(l.newID(c.Kind, parent.choiceKey), c, fakecloud.Ready)
+		made.Parents = []fakecloud.Key{parent.key}
+		made.CloudMade = true
+		l.add(history.Cloud, parent.choiceKey+" "+c.Kind, made)
 	}
 }
 
-func (l *Ledger) add(by, whom string, made *fakecloud.Resource) *entry {
+// add stores a new resource, and returns its entry. That is an old one if the ID has been used before.
+func (l *Ledger) add(by, choiceKey string, made *fakecloud.Resource) *entry {
 	s := l.kinds[made.Kind]
 	e := s.byID[made.ID]
 	if e == nil {
 		e = &entry{key: made.Key}
 		s.byID[made.ID] = e
 	}
-	if e.life == 0 || !slices.Contains(s.listed, e) {
+	if e.incarnation == 0 || !slices.Contains(s.listed, e) {
 		s.listed = append(s.listed, e)
 	}
-	e.life++
-	e.whom = whom
+	e.incarnation++
+	e.choiceKey = choiceKey
 	if !made.CloudMade {
 		s.count++
 	}
@@ -169,13 +182,15 @@ func (l *Ledger) add(by, whom string, made *fakecloud.Resource) *entry {
 	return e
 }
 
-func (l *Ledger) finishCreate(e *entry, life int, fails bool) {
-	r := e.truth()
-	if r == nil || e.life != life || r.State != fakecloud.Creating {
+// finishCreate ends a slow create, by making the resource ready or, if the create fails, by removing it.
+// It does nothing if that incarnation of the resource is gone or going.
+func (l *Ledger) finishCreate(e *entry, incarnation int, fails bool) {
+	r := e.current()
+	if r == nil || e.incarnation != incarnation || r.State != fakecloud.Creating {
 		return
 	}
 	// Whatever was built on the resource in the meantime keeps it alive.
-	if fails && e.dependant() == nil {
+	if fails && e.blockingChild() == nil {
 		l.remove(history.Cloud, e)
 		return
 	}

@@ -1,5 +1,8 @@
-// Package cloud is the fake cloud itself: what truly exists, and the lagging
-// views of it. All but Conn runs on the scheduler's goroutine.
+// Package cloud is the fake cloud itself. Its Ledger holds what truly exists, and every earlier version,
+// from which it answers reads that lag behind.
+//
+// Everything but Conn runs on the scheduler's goroutine. Where a function takes by, that is the process or
+// actor whom the history names for the change.
 package cloud
 
 import (
@@ -12,29 +15,30 @@ import (
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/iteration/recording"
 	"github.com/soaksim/soaksim/scenarios"
-	"github.com/soaksim/soaksim/sim"
 )
 
-// A Ledger is the cloud of one iteration.
+// A Ledger is the true state of the cloud in one iteration.
 type Ledger struct {
-	// Recorder, if set, tells which object records a resource. It ties a call to
-	// its object when the caller's context does not.
-	Recorder func(fakecloud.Key) history.Ref
-	// OnUnsupported, if set, hears of each call that the cloud does not model.
+	// RecorderOf, if set, tells which object records a resource. It ties a call to its object when the
+	// caller's context does not.
+	RecorderOf func(fakecloud.Key) history.Ref
+	// OnUnsupported, if set, is called for each request that the cloud does not model.
 	OnUnsupported func(error)
 
-	sim           *sim.Sim
-	config        scenarios.Cloud
-	kinds         map[string]*shelf
-	tokens        map[tokenKey]token
+	sim    *recording.Sim
+	config scenarios.Cloud
+	kinds  map[string]*kindStore
+	tokens map[tokenKey]token
+	// reads and writes throttle the two classes of call.
 	reads, writes bucket
-	// restless is when the last lag or slow operation so far will be over.
-	restless time.Duration
+	// busyUntil is a time by which every lag and slow operation so far will be over.
+	busyUntil time.Duration
 }
 
-// A shelf holds the resources of one kind.
-type shelf struct {
+// A kindStore holds the resources of one kind.
+type kindStore struct {
 	fakecloud.Kind
 	byID map[string]*entry
 	// listed holds, oldest first, the entries that exist or that a list may still show.
@@ -43,15 +47,17 @@ type shelf struct {
 	count int
 }
 
-// An entry is all that has been true of one ID.
+// An entry holds every version that one ID has had, oldest first.
 type entry struct {
 	key      fakecloud.Key
 	versions []version
-	// life counts the times that the ID has been created. A chosen name can come back.
-	life int
-	// whom keys the choices that concern the resource.
-	whom string
-	// writableAt is when writes start to know the ID.
+	// incarnation counts the times that the ID has been created. Where callers choose IDs, one can come back
+	// after a delete.
+	incarnation int
+	// choiceKey is the subject of the random choices that concern the resource: usually the name of the object
+	// that it was made for.
+	choiceKey string
+	// writableAt is the time from which updates, deletes and creates of children can find the ID.
 	writableAt time.Duration
 	// children are the existing resources that have this one as a parent.
 	children []*entry
@@ -59,36 +65,37 @@ type entry struct {
 	drift string
 }
 
-// A version is one state of an entry. Its resource is never changed, and is nil once deleted.
+// A version is one state of an entry, with the times from which gets and lists show it. Its resource is
+// never changed, and is nil for a deletion.
 type version struct {
 	resource      *fakecloud.Resource
 	getAt, listAt time.Duration
 }
 
 // New returns an empty cloud.
-func New(s *sim.Sim, config scenarios.Cloud, kinds []fakecloud.Kind) *Ledger {
+func New(s *recording.Sim, config scenarios.Cloud, kinds []fakecloud.Kind) *Ledger {
 	l := &Ledger{
-		sim: s, config: config, kinds: map[string]*shelf{}, tokens: map[tokenKey]token{},
+		sim: s, config: config, kinds: map[string]*kindStore{}, tokens: map[tokenKey]token{},
 		reads: bucket{Bucket: config.Throttle.Reads}, writes: bucket{Bucket: config.Throttle.Writes},
 	}
 	for _, k := range kinds {
 		k.IDPrefix = cmp.Or(k.IDPrefix, strings.ToLower(k.Name)+"-")
 		k.NamedIDs = k.NamedIDs || config.IDs == scenarios.NamedIDs
 		k.UniqueNames = k.UniqueNames || config.UniqueNames
-		l.kinds[k.Name] = &shelf{Kind: k, byID: map[string]*entry{}}
+		l.kinds[k.Name] = &kindStore{Kind: k, byID: map[string]*entry{}}
 	}
 	return l
 }
 
 // AtRest reports whether every view shows the truth and no operation is under way.
-func (l *Ledger) AtRest() bool { return l.sim.Now() >= l.restless }
+func (l *Ledger) AtRest() bool { return l.sim.Now() >= l.busyUntil }
 
 // Resources returns what truly exists, by kind and then by age.
 func (l *Ledger) Resources() []fakecloud.Resource {
 	var all []fakecloud.Resource
 	for _, kind := range slices.Sorted(maps.Keys(l.kinds)) {
 		for _, e := range l.kinds[kind].listed {
-			if r := e.truth(); r != nil {
+			if r := e.current(); r != nil {
 				all = append(all, clone(r))
 			}
 		}
@@ -96,8 +103,9 @@ func (l *Ledger) Resources() []fakecloud.Resource {
 	return all
 }
 
-// truth returns the entry's present state, or nil. The entry may be nil.
-func (e *entry) truth() *fakecloud.Resource {
+// current returns the resource as it truly is now, or nil if it does not exist. The entry itself may be
+// nil.
+func (e *entry) current() *fakecloud.Resource {
 	if e == nil || len(e.versions) == 0 {
 		return nil
 	}
@@ -111,16 +119,17 @@ func (l *Ledger) find(k fakecloud.Key) *entry {
 	return nil
 }
 
-// store makes next the truth, nil meaning deleted, and draws when reads will show it.
+// store makes next the true state of an entry, where nil means deleted. It draws when reads will show
+// that, and records the change in the history.
 func (l *Ledger) store(by string, e *entry, next *fakecloud.Resource, change history.ResourceChange) {
-	previous := e.truth()
-	l.relink(e, previous, next)
+	previous := e.current()
+	l.updateChildren(e, previous, next)
 	if next == nil || next.Fields[l.kinds[e.key.Kind].DriftField] != e.drift {
 		e.drift = ""
 	}
 	v := l.nextVersion(e, next)
 	e.versions = append(e.versions, v)
-	l.restless = max(l.restless, v.getAt, v.listAt)
+	l.busyUntil = max(l.busyUntil, v.getAt, v.listAt)
 
 	shown := cmp.Or(next, previous)
 	event := &history.Resource{
@@ -133,7 +142,9 @@ func (l *Ledger) store(by string, e *entry, next *fakecloud.Resource, change his
 	l.sim.Record(history.Event{By: by, Resource: event})
 }
 
-func (l *Ledger) relink(e *entry, previous, next *fakecloud.Resource) {
+// updateChildren takes an entry off the lists of children of its previous parents, and puts it on those of
+// its next ones.
+func (l *Ledger) updateChildren(e *entry, previous, next *fakecloud.Resource) {
 	if previous != nil {
 		for _, k := range previous.Parents {
 			parent := l.find(k)
@@ -148,28 +159,24 @@ func (l *Ledger) relink(e *entry, previous, next *fakecloud.Resource) {
 	}
 }
 
-// later runs do when a slow operation of length d is over.
-func (l *Ledger) later(d time.Duration, do func()) {
-	l.restless = max(l.restless, l.sim.Now()+d+1)
+// afterOperation calls do when a slow create or delete of length d is over. The cloud is not at rest until
+// then.
+func (l *Ledger) afterOperation(d time.Duration, do func()) {
+	l.busyUntil = max(l.busyUntil, l.sim.Now()+d+time.Nanosecond)
 	l.sim.After(d, do)
 }
 
-// lag draws a delay that is in force only in the chaos phase.
-func (l *Ledger) lag(setting, whom string, r scenarios.Range) time.Duration {
-	if !l.sim.Chaos() {
-		return 0
-	}
-	return l.sim.Draw(setting, whom, r)
-}
-
-// mishap draws an accident that happens only in the chaos phase.
-func (l *Ledger) mishap(setting, whom string, p float64) bool {
-	return l.sim.Chaos() && l.sim.Chance(setting, whom, p)
+// randomFailure decides whether something goes wrong that a setting of the scenario gives the probability
+// p. Outside the chaos phase it never does.
+func (l *Ledger) randomFailure(setting, choiceKey string, p float64) bool {
+	return l.sim.InChaos() && l.sim.Chance(setting, choiceKey, p)
 }
 
 func clone(r *fakecloud.Resource) fakecloud.Resource {
 	c := *r
-	c.Fields, c.Tags, c.Parents = cloneMap(r.Fields), cloneMap(r.Tags), slices.Clone(r.Parents)
+	c.Fields = cloneMap(r.Fields)
+	c.Tags = cloneMap(r.Tags)
+	c.Parents = slices.Clone(r.Parents)
 	return c
 }
 
@@ -180,8 +187,11 @@ func cloneMap(m map[string]string) map[string]string {
 	return c
 }
 
-func refuse(code fakecloud.Code, k fakecloud.Key) error { return &fakecloud.Error{Code: code, Key: k} }
+// refusal returns the cloud's error of this code, about a resource.
+func refusal(code fakecloud.Code, k fakecloud.Key) error { return &fakecloud.Error{Code: code, Key: k} }
 
+// unsupported returns the error for a request that the cloud does not model, which leaves the run
+// undecided.
 func unsupported(format string, args ...any) error {
 	return &fakecloud.Error{Code: fakecloud.Unsupported, Detail: fmt.Sprintf(format, args...)}
 }

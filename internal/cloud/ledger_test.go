@@ -11,8 +11,8 @@ import (
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/cloud"
+	"github.com/soaksim/soaksim/internal/iteration/recording"
 	"github.com/soaksim/soaksim/scenarios"
-	"github.com/soaksim/soaksim/sim"
 )
 
 var (
@@ -24,8 +24,8 @@ var (
 type user struct {
 	Gomega
 	fakecloud.Cloud
-	sim     *sim.Sim
-	process *sim.Process
+	sim     *recording.Sim
+	process *recording.Process
 	ledger  *cloud.Ledger
 }
 
@@ -35,7 +35,7 @@ func use(t *testing.T, seed int64, configure func(*scenarios.Cloud), act func(u 
 		config := scenarios.New("").Cloud
 		config.Latency = scenarios.Range{}
 		configure(&config)
-		u := user{Gomega: NewWithT(t), sim: sim.New(seed)}
+		u := user{Gomega: NewWithT(t), sim: recording.New(seed)}
 		u.sim.Enter(history.Chaos)
 		u.process = u.sim.Start("p#1")
 		u.ledger = cloud.New(u.sim, config, []fakecloud.Kind{{Name: "vpc", DriftField: "size"}, {Name: "subnet"}})
@@ -47,7 +47,7 @@ func use(t *testing.T, seed int64, configure func(*scenarios.Cloud), act func(u 
 }
 
 // behind does something on the scheduler's goroutine.
-func (u user) behind(do func()) { u.process.Turn("", do) }
+func (u user) behind(do func()) { u.process.Do("", do) }
 
 func (u user) make(r fakecloud.CreateRequest) fakecloud.Key {
 	made, err := u.Create(ctx, r)
@@ -172,8 +172,8 @@ func TestExistingResourcesAreOrdinaryOnes(t *testing.T) {
 	use(t, 1, asIs, func(u user) {
 		parent, child := fakecloud.Key{Kind: "vpc", ID: "old"}, fakecloud.Key{Kind: "subnet", ID: "older"}
 		u.behind(func() {
-			u.Expect(u.ledger.Seed(fakecloud.CreateRequest{Kind: "vpc", Name: "old", Fields: vpc.Fields, Companions: []fakecloud.CreateRequest{{Kind: "subnet"}}})).To(Succeed())
-			u.Expect(u.ledger.Seed(fakecloud.CreateRequest{Kind: "subnet", Name: "older", Parents: []fakecloud.Key{parent}})).To(Succeed())
+			u.Expect(u.ledger.AddExisting(fakecloud.CreateRequest{Kind: "vpc", Name: "old", Fields: vpc.Fields, Companions: []fakecloud.CreateRequest{{Kind: "subnet"}}})).To(Succeed())
+			u.Expect(u.ledger.AddExisting(fakecloud.CreateRequest{Kind: "subnet", Name: "older", Parents: []fakecloud.Key{parent}})).To(Succeed())
 			u.Expect(u.ledger.CanDrift(parent)).To(BeTrue())
 			u.Expect(u.ledger.CanVanish(child)).To(BeTrue())
 		})

@@ -64,7 +64,8 @@ func (m *model) read(monotonic bool) {
 	for _, k := range m.keys {
 		states, shown := m.states[k], m.see(k)
 		m.Expect(states).To(ContainElement(shown))
-		if *m.reads++; shown != states[len(states)-1] {
+		*m.reads++
+		if shown != states[len(states)-1] {
 			*m.stale++
 		}
 		if monotonic {

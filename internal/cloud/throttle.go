@@ -6,12 +6,14 @@ import (
 	"github.com/soaksim/soaksim/scenarios"
 )
 
-// A bucket is a token bucket, kept as the time at which it will be full again.
+// A bucket is a token bucket that limits the rate of calls. Instead of a count of tokens, it keeps the
+// time at which it will be full again.
 type bucket struct {
 	scenarios.Bucket
 	fullAt time.Duration
 }
 
+// take takes a token for one call, or returns false if there is none left.
 func (b *bucket) take(now time.Duration) bool {
 	if b.Burst == 0 {
 		return true

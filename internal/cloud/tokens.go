@@ -9,47 +9,51 @@ import (
 	"github.com/soaksim/soaksim/scenarios"
 )
 
+// A tokenKey identifies an idempotency token. Each kind of resource has its own.
 type tokenKey struct{ kind, token string }
 
-// A token is what the cloud remembers of an idempotent create.
+// A token is what the cloud remembers of a create that carried an idempotency token: the request, its
+// first answer, and which incarnation of which entry it made at what time.
 type token struct {
-	request fakecloud.CreateRequest
-	first   *fakecloud.Resource
-	entry   *entry
-	life    int
-	at      time.Duration
+	request     fakecloud.CreateRequest
+	first       *fakecloud.Resource
+	entry       *entry
+	incarnation int
+	at          time.Duration
 }
 
-// honoured returns the request's token, or "" in a cloud that ignores tokens.
-func (l *Ledger) honoured(r fakecloud.CreateRequest) string {
+// effectiveToken returns the request's token, or "" in a cloud that ignores tokens.
+func (l *Ledger) effectiveToken(r fakecloud.CreateRequest) string {
 	if l.config.Tokens == scenarios.IgnoreTokens {
 		return ""
 	}
 	return r.Token
 }
 
-func (l *Ledger) remember(r fakecloud.CreateRequest, e *entry) {
-	if l.honoured(r) != "" {
-		l.tokens[tokenKey{r.Kind, r.Token}] = token{request: r, first: e.truth(), entry: e, life: e.life, at: l.sim.Now()}
+// rememberToken notes that a request's token, if it has one, has made a resource.
+func (l *Ledger) rememberToken(r fakecloud.CreateRequest, e *entry) {
+	if l.effectiveToken(r) != "" {
+		l.tokens[tokenKey{r.Kind, r.Token}] = token{request: r, first: e.current(), entry: e, incarnation: e.incarnation, at: l.sim.Now()}
 	}
 }
 
-// replay answers a create whose token the cloud knows.
-func (l *Ledger) replay(r fakecloud.CreateRequest) (first fakecloud.Resource, known bool, err error) {
+// answerKnownToken answers a create whose token the cloud has seen, with the first result or with an
+// error, as the scenario says. If known is false, the create goes ahead as a new one.
+func (l *Ledger) answerKnownToken(r fakecloud.CreateRequest) (first fakecloud.Resource, known bool, err error) {
 	t, known := l.tokens[tokenKey{r.Kind, r.Token}]
 	if !known || l.sim.Now()-t.at >= l.config.TokenLifetime {
 		return first, false, nil
 	}
-	gone := t.entry.truth() == nil || t.entry.life != t.life
+	gone := t.entry.current() == nil || t.entry.incarnation != t.incarnation
 	switch {
 	case gone && l.config.SpentTokens == scenarios.IgnoreTokens:
 		return first, false, nil
 	case gone && l.config.SpentTokens == scenarios.RejectTokens:
-		return first, true, refuse(fakecloud.TokenSpent, t.entry.key)
+		return first, true, refusal(fakecloud.TokenSpent, t.entry.key)
 	case !sameParameters(r, t.request):
-		return first, true, refuse(fakecloud.TokenMismatch, fakecloud.Key{Kind: r.Kind})
+		return first, true, refusal(fakecloud.TokenMismatch, fakecloud.Key{Kind: r.Kind})
 	case l.config.Tokens == scenarios.RejectTokens:
-		return first, true, refuse(fakecloud.TokenReused, t.entry.key)
+		return first, true, refusal(fakecloud.TokenReused, t.entry.key)
 	}
 	return clone(t.first), true, nil
 }

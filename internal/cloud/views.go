@@ -5,35 +5,40 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/fakecloud"
+	"github.com/soaksim/soaksim/internal/fault"
+	"github.com/soaksim/soaksim/internal/fault/inject"
 )
 
 // A view tells when one kind of read starts to show a version.
 type view func(version) time.Duration
 
-func gets(v version) time.Duration  { return v.getAt }
-func lists(v version) time.Duration { return v.listAt }
+func visibleToGets(v version) time.Duration  { return v.getAt }
+func visibleToLists(v version) time.Duration { return v.listAt }
 
-// nextVersion draws a write's lag. Writes to one resource become visible in order.
+// nextVersion returns the version that a write makes, with its lags drawn. A version never becomes visible
+// before an earlier one.
 func (l *Ledger) nextVersion(e *entry, r *fakecloud.Resource) version {
-	v := version{resource: r, getAt: l.sim.Now() + l.lag("cloud.readDelay", e.whom, l.config.ReadDelay)}
+	v := version{resource: r, getAt: l.sim.Now() + inject.DrawLag(l.sim, fault.ReadDelay, e.choiceKey, l.config.ReadDelay)}
 	v.listAt = v.getAt
 	if l.config.ListDelay != nil {
-		v.listAt = l.sim.Now() + l.lag("cloud.listDelay", e.whom, *l.config.ListDelay)
+		v.listAt = l.sim.Now() + inject.DrawLag(l.sim, fault.ListDelay, e.choiceKey, *l.config.ListDelay)
 	}
 	if n := len(e.versions); n > 0 {
-		v.getAt, v.listAt = max(v.getAt, e.versions[n-1].getAt), max(v.listAt, e.versions[n-1].listAt)
+		v.getAt = max(v.getAt, e.versions[n-1].getAt)
+		v.listAt = max(v.listAt, e.versions[n-1].listAt)
 	}
 	return v
 }
 
-// read returns the entry as a view shows it, or nil.
+// read returns the newest version of an entry that a view shows by now, or nil if the resource seems not
+// to exist. A read can also go backwards, and miss a version that has only just become visible.
 func (l *Ledger) read(e *entry, visibleAt view) *fakecloud.Resource {
 	i := len(e.versions) - 1
 	for i >= 0 && visibleAt(e.versions[i]) > l.sim.Now() {
 		i--
 	}
-	if i >= 0 && l.sim.Now() < visibleAt(e.versions[i])+l.config.BackwardWindow &&
-		l.mishap("cloud.backwardReads", e.whom, l.config.BackwardReads) {
+	justBecameVisible := i >= 0 && l.sim.Now() < visibleAt(e.versions[i])+l.config.BackwardWindow
+	if justBecameVisible && l.randomFailure("cloud.backwardReads", e.choiceKey, l.config.BackwardReads) {
 		i--
 	}
 	if i < 0 {
@@ -42,15 +47,18 @@ func (l *Ledger) read(e *entry, visibleAt view) *fakecloud.Resource {
 	return e.versions[i].resource
 }
 
+// get serves a get call. Even a resource that is visible can be missed, with the probability
+// falseNotFound.
 func (l *Ledger) get(k fakecloud.Key) (fakecloud.Resource, error) {
 	if e := l.find(k); e != nil {
-		if r := l.read(e, gets); r != nil && !l.mishap("cloud.falseNotFound", e.whom, l.config.FalseNotFound) {
+		if r := l.read(e, visibleToGets); r != nil && !l.randomFailure("cloud.falseNotFound", e.choiceKey, l.config.FalseNotFound) {
 			return clone(r), nil
 		}
 	}
-	return fakecloud.Resource{}, refuse(fakecloud.NotFound, k)
+	return fakecloud.Resource{}, refusal(fakecloud.NotFound, k)
 }
 
+// list serves a list call. It first forgets the deleted resources that no list can show any more.
 func (l *Ledger) list(q fakecloud.Query) []fakecloud.Resource {
 	s := l.kinds[q.Kind]
 	s.listed = slices.DeleteFunc(s.listed, func(e *entry) bool {
@@ -59,7 +67,7 @@ func (l *Ledger) list(q fakecloud.Query) []fakecloud.Resource {
 	})
 	var found []fakecloud.Resource
 	for _, e := range s.listed {
-		if r := l.read(e, lists); r != nil && hasTags(r, q.Tags) {
+		if r := l.read(e, visibleToLists); r != nil && hasTags(r, q.Tags) {
 			found = append(found, clone(r))
 		}
 	}
@@ -75,11 +83,12 @@ func hasTags(r *fakecloud.Resource, tags map[string]string) bool {
 	return true
 }
 
-// writable returns the entry of a resource that exists and that writes know of.
-func (l *Ledger) writable(k fakecloud.Key) (*entry, error) {
+// findWritable returns the entry of a resource that exists, and whose write delay is over. Otherwise it
+// answers NotFound.
+func (l *Ledger) findWritable(k fakecloud.Key) (*entry, error) {
 	e := l.find(k)
-	if e.truth() == nil || l.sim.Now() < e.writableAt {
-		return nil, refuse(fakecloud.NotFound, k)
+	if e.current() == nil || l.sim.Now() < e.writableAt {
+		return nil, refusal(fakecloud.NotFound, k)
 	}
 	return e, nil
 }

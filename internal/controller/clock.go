@@ -14,14 +14,10 @@ type Clock struct {
 	offset atomic.Int64
 }
 
-// NewClock returns a clock that is ahead by offset.
-func NewClock(offset time.Duration) *Clock {
-	c := &Clock{Clock: clock.New()}
-	c.Step(offset)
-	return c
-}
+// NewClock returns a clock with no offset.
+func NewClock() *Clock { return &Clock{Clock: clock.New()} }
 
-// Step moves the clock by d.
+// Step moves the clock by d, which may be negative.
 func (c *Clock) Step(d time.Duration) { c.offset.Add(int64(d)) }
 
 // Now implements clock.Clock.

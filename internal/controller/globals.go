@@ -22,47 +22,50 @@ import (
 	"github.com/soaksim/soaksim/history"
 )
 
-// TakeOver replaces the libraries' global hooks. An OS process that will run
-// iterations calls it once, outside any bubble, and does nothing else after.
-func TakeOver() {
+// ReplaceGlobals points the libraries' global loggers, error handlers and randomness at the simulator. An
+// OS process that will play iterations calls it once, outside any bubble, and is good for nothing else
+// afterwards.
+func ReplaceGlobals() {
 	// Without this, seeding math/rand, from which client-go draws jitter, does nothing.
 	_ = os.Setenv("GODEBUG", os.Getenv("GODEBUG")+",randseednop=0")
-	ctrllog.SetLogger(logr.New(&sink{}))
-	klog.SetLogger(logr.New(&sink{}))
+	ctrllog.SetLogger(logr.New(&logSink{}))
+	klog.SetLogger(logr.New(&logSink{}))
 	// The default handlers remember real time, and sleep for years in a bubble.
 	utilruntime.ErrorHandlers = []utilruntime.ErrorHandler{func(ctx context.Context, err error, message string, values ...any) {
-		journal.Load().write(From(ctx), err, message, values)
+		currentLogs.Load().write(HostOf(ctx), err, message, values)
 	}}
 	utilruntime.PanicHandlers = []func(context.Context, any){recordPanic}
-	cryptorand.Reader = &entropy
-	uuid.SetRand(&entropy)
+	cryptorand.Reader = &seededEntropy
+	uuid.SetRand(&seededEntropy)
 	silenceQueueTickers()
 }
 
-// Begin points the global loggers at an iteration's journal.
-func Begin(j *Journal) { journal.Store(j) }
+// SendLogsTo makes the global loggers write to the Logs of the iteration that is starting.
+func SendLogsTo(l *Logs) { currentLogs.Store(l) }
 
-// Reseed resets the libraries' randomness. Doing so at each start of a process
-// keeps what a dying one happens to draw from reaching its successor.
+// Reseed resets the libraries' global randomness. It is called at each start of a process, so that
+// whatever a dying process happened to draw cannot affect its successor.
 func Reseed(seed uint64) {
 	ReseedJitter()
 	utilrand.Seed(int64(seed))
 	var key [32]byte
 	binary.LittleEndian.PutUint64(key[:], seed)
-	entropy.mu.Lock()
-	defer entropy.mu.Unlock()
-	entropy.stream.Seed(key)
+	seededEntropy.mu.Lock()
+	defer seededEntropy.mu.Unlock()
+	seededEntropy.stream.Seed(key)
 }
 
-// ReseedJitter resets, from the virtual time, the source that client-go draws
-// jitter from. How much a dying process draws varies, so a live one calls this
-// wherever it is about to back off.
+// ReseedJitter seeds math/rand, from which client-go draws jitter, with the virtual time. How many numbers
+// a dying process draws varies from run to run, so this is called wherever a live one is about to back
+// off.
 func ReseedJitter() {
 	mathrand.Seed(time.Now().UnixNano()) //nolint:staticcheck // The global source is the one that the libraries use.
 }
 
-var entropy seededReader
+// seededEntropy takes the place of the system's randomness for crypto/rand and for UUIDs.
+var seededEntropy seededReader
 
+// A seededReader is a repeatable stream of random bytes that any goroutine may read.
 type seededReader struct {
 	mu     sync.Mutex
 	stream rand.ChaCha8
@@ -74,15 +77,16 @@ func (r *seededReader) Read(p []byte) (int, error) {
 	return r.stream.Read(p)
 }
 
-// recordPanic hears of the panics that controller-runtime recovers from. Any
-// other goes on to end the worker, whose parent reports it.
+// recordPanic adds a panic in a reconcile, from which controller-runtime recovers, to the history. Any
+// other panic goes on to end the worker process, whose parent reports it.
 func recordPanic(ctx context.Context, value any) {
 	s := sinkOf(ctx)
 	if s == nil || !s.reconciling {
 		return
 	}
-	h, event := s.host, &history.Panic{Object: s.object, Value: fmt.Sprint(value), Stack: string(debug.Stack())}
-	h.Process.Turn("panic "+s.object.Name, func() {
+	h := s.host
+	event := &history.Panic{Object: s.object, Value: fmt.Sprint(value), Stack: string(debug.Stack())}
+	h.Process.Do("panic "+s.object.Name, func() {
 		h.Sim.Record(history.Event{By: h.Process.Name(), Panic: event})
 	})
 }

@@ -1,5 +1,6 @@
-// Package controller runs a real controller-runtime manager as a simulated process,
-// and takes out of it what would make two runs of one seed differ.
+// Package controller runs a real controller-runtime manager as a simulated process. It holds every hook
+// into controller-runtime and client-go: those that tell which object is being reconciled, and those that
+// take out whatever would make two runs of one seed differ.
 package controller
 
 import (
@@ -20,14 +21,14 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/soaksim/soaksim/history"
-	"github.com/soaksim/soaksim/sim"
+	"github.com/soaksim/soaksim/internal/iteration/recording"
 )
 
-// A Host is one process and its manager.
+// A Host runs one manager, with the target's controllers on it, as one simulated process.
 type Host struct {
-	Sim     *sim.Sim
-	Process *sim.Process
-	// Kube carries the manager's requests.
+	Sim     *recording.Sim
+	Process *recording.Process
+	// Kube carries the manager's requests to the API server.
 	Kube   http.RoundTripper
 	Mapper meta.RESTMapper
 	Scheme *runtime.Scheme
@@ -35,20 +36,25 @@ type Host struct {
 	Options        func(*manager.Options)
 	Setup          func(manager.Manager) error
 	LeaderElection bool
-	// DefaultWorkers is for the controllers that set no number of their own. It may be zero.
+	// DefaultWorkers is the number of workers for the controllers that set none of their own. Zero leaves that
+	// to the manager.
 	DefaultWorkers int
-	// Decorate, if set, adds to the contexts that the manager hands out.
-	Decorate func(context.Context) context.Context
-	// Resolve completes the name of a reconcile's object, on the scheduler's goroutine.
-	Resolve func(history.Ref) history.Ref
+	// WrapContext, if set, adds to the contexts that the manager hands out.
+	WrapContext func(context.Context) context.Context
+	// FillInKind completes the name of the object that a reconcile is for. It is called on the scheduler's
+	// goroutine.
+	FillInKind func(history.Ref) history.Ref
 
+	// workers adds up the workers of the controllers that have started.
 	workers atomic.Int64
-	working sync.Map
+	// objectByGoroutine maps the ID of each worker goroutine to the history.Ref that it last began to
+	// reconcile.
+	objectByGoroutine sync.Map
 }
 
-// Run builds the manager and runs it until it stops. The process calls it.
+// Run builds the manager and runs it until it stops. Call it on a goroutine of the process.
 func (h *Host) Run() error {
-	mgr, err := manager.New(restConfig(h.Kube), h.options())
+	mgr, err := manager.New(restConfig(h.Kube), h.managerOptions())
 	if err != nil {
 		return fmt.Errorf("building the manager: %w", err)
 	}
@@ -61,6 +67,7 @@ func (h *Host) Run() error {
 	return nil
 }
 
+// restConfig returns a client configuration that sends everything through a transport, with no rate limit.
 func restConfig(kube http.RoundTripper) *rest.Config {
 	return &rest.Config{Host: "http://kube.soaksim.invalid", Transport: kube, QPS: -1, UserAgent: "controller"}
 }
@@ -73,8 +80,9 @@ func NewMapper(discovery http.RoundTripper) (meta.RESTMapper, error) {
 // Workers returns how many reconciles the process can run at once.
 func (h *Host) Workers() int { return max(int(h.workers.Load()), h.DefaultWorkers, 1) }
 
-// options keeps the user's options, less those that would reach outside the simulation.
-func (h *Host) options() manager.Options {
+// managerOptions returns the user's manager options, with the simulator's hooks added and without anything
+// that would reach outside the simulation.
+func (h *Host) managerOptions() manager.Options {
 	o := manager.Options{Scheme: h.Scheme}
 	if h.Options != nil {
 		h.Options(&o)
@@ -82,30 +90,34 @@ func (h *Host) options() manager.Options {
 	if o.MapperProvider == nil {
 		o.MapperProvider = func(*rest.Config, *http.Client) (meta.RESTMapper, error) { return h.Mapper, nil }
 	}
-	o.Logger = logr.New(&sink{host: h})
+	o.Logger = logr.New(&logSink{host: h})
 	o.Controller.Logger = o.Logger
 	o.Controller.SkipNameValidation = new(true)
 	o.Controller.MaxConcurrentReconciles = cmp.Or(h.DefaultWorkers, o.Controller.MaxConcurrentReconciles)
 	o.Metrics = metricsserver.Options{BindAddress: "0"}
-	o.HealthProbeBindAddress, o.PprofBindAddress = "", ""
-	o.WebhookServer = deafWebhooks{}
+	o.HealthProbeBindAddress = ""
+	o.PprofBindAddress = ""
+	o.WebhookServer = noopWebhookServer{}
 	o.LeaderElection = h.LeaderElection
 	o.LeaderElectionID = cmp.Or(o.LeaderElectionID, "soaksim")
-	o.LeaderElectionNamespace, o.LeaderElectionConfig = "default", nil
+	o.LeaderElectionNamespace = "default"
+	o.LeaderElectionConfig = nil
 	o.Cache.NewInformer = h.orderInformers(o.Cache.NewInformer)
-	o.NewCache = h.mortalCaches(o.NewCache)
+	o.NewCache = h.makeCachesStoppable(o.NewCache)
 
 	base := o.BaseContext
 	if base == nil {
 		base = context.Background
 	}
-	if h.Decorate != nil {
-		o.BaseContext = func() context.Context { return h.Decorate(base()) }
+	if h.WrapContext != nil {
+		o.BaseContext = func() context.Context { return h.WrapContext(base()) }
 	}
 	return o
 }
 
-func (h *Host) mortalCaches(build cache.NewCacheFunc) cache.NewCacheFunc {
+// makeCachesStoppable wraps a cache constructor, which may be nil for the default one, so that it returns
+// a stoppableCache.
+func (h *Host) makeCachesStoppable(build cache.NewCacheFunc) cache.NewCacheFunc {
 	if build == nil {
 		build = cache.New
 	}
@@ -114,20 +126,20 @@ func (h *Host) mortalCaches(build cache.NewCacheFunc) cache.NewCacheFunc {
 		if err != nil {
 			return nil, err
 		}
-		return mortalCache{Cache: c, life: h.Process.Context()}, nil
+		return stoppableCache{Cache: c, processContext: h.Process.Context()}, nil
 	}
 }
 
-// A mortalCache calls itself synced once its process is told to stop. A manager
-// that is cancelled while it waits for its cache spins until that happens.
-type mortalCache struct {
+// A stoppableCache claims to have synced as soon as its process is told to stop. A manager that is
+// cancelled while it waits for its cache would otherwise spin in a busy loop, which stops virtual time.
+type stoppableCache struct {
 	cache.Cache
-	life context.Context
+	processContext context.Context
 }
 
-func (c mortalCache) WaitForCacheSync(ctx context.Context) bool {
+func (c stoppableCache) WaitForCacheSync(ctx context.Context) bool {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(c.life, cancel)()
-	return c.Cache.WaitForCacheSync(ctx) || c.life.Err() != nil
+	defer context.AfterFunc(c.processContext, cancel)()
+	return c.Cache.WaitForCacheSync(ctx) || c.processContext.Err() != nil
 }

@@ -11,12 +11,15 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	toolscache "k8s.io/client-go/tools/cache"
 
-	"github.com/soaksim/soaksim/sim"
+	"github.com/soaksim/soaksim/internal/iteration/recording"
 )
 
-type newInformer = func(toolscache.ListerWatcher, runtime.Object, time.Duration, toolscache.Indexers) toolscache.SharedIndexInformer
+// An informerConstructor has the type of cache.Options.NewInformer.
+type informerConstructor = func(toolscache.ListerWatcher, runtime.Object, time.Duration, toolscache.Indexers) toolscache.SharedIndexInformer
 
-func (h *Host) orderInformers(build newInformer) newInformer {
+// orderInformers wraps an informer constructor, which may be nil for the default one, so that it returns
+// an orderedInformer.
+func (h *Host) orderInformers(build informerConstructor) informerConstructor {
 	if build == nil {
 		build = toolscache.NewSharedIndexInformer
 	}
@@ -29,11 +32,11 @@ func (h *Host) orderInformers(build newInformer) newInformer {
 	}
 }
 
-// An orderedInformer takes map order out of an informer. Initial lists, relists,
-// resyncs and cached lists all come out of maps.
+// An orderedInformer hands out objects in the order of their names. An ordinary informer takes initial
+// lists, relists, resyncs and cached lists out of Go maps, whose order differs from run to run.
 type orderedInformer struct {
 	toolscache.SharedIndexInformer
-	process *sim.Process
+	process *recording.Process
 	kind    string
 }
 
@@ -47,10 +50,13 @@ func (i *orderedInformer) AddEventHandlerWithResyncPeriod(h toolscache.ResourceE
 	return i.AddEventHandlerWithOptions(h, toolscache.HandlerOptions{ResyncPeriod: &period})
 }
 
+// AddEventHandlerWithOptions registers a handler behind an orderedHandler. The other two ways to add one
+// lead here.
 func (i *orderedInformer) AddEventHandlerWithOptions(h toolscache.ResourceEventHandler, o toolscache.HandlerOptions) (registration, error) {
 	r, err := i.SharedIndexInformer.AddEventHandlerWithOptions(&orderedHandler{next: h, process: i.process, key: "deliver " + i.kind}, o)
-	// The caller asks next whether the handler has synced. Let that race end first.
-	i.process.Turn("register "+i.kind, nil)
+	// The caller asks next whether the handler has synced, which races with the informer's goroutines. Waiting
+	// until those are blocked gives the same answer in each run.
+	i.process.Do("register "+i.kind, nil)
 	return r, err
 }
 
@@ -58,16 +64,17 @@ func (i *orderedInformer) GetIndexer() toolscache.Indexer {
 	return orderedIndexer{i.SharedIndexInformer.GetIndexer()}
 }
 
+// An orderedIndexer sorts what is listed from an informer's cache.
 type orderedIndexer struct{ toolscache.Indexer }
 
-func (x orderedIndexer) List() []any { return sorted(x.Indexer.List()) }
+func (x orderedIndexer) List() []any { return sortByName(x.Indexer.List()) }
 
 func (x orderedIndexer) ByIndex(name, value string) ([]any, error) {
 	objects, err := x.Indexer.ByIndex(name, value)
-	return sorted(objects), err
+	return sortByName(objects), err
 }
 
-func sorted(objects []any) []any {
+func sortByName(objects []any) []any {
 	slices.SortFunc(objects, compareObjects)
 	return objects
 }
@@ -78,6 +85,8 @@ func compareObjects(a, b any) int {
 	return cmp.Or(cmp.Compare(aNamespace, bNamespace), cmp.Compare(aName, bName))
 }
 
+// nameOf returns the name of an object in an informer's store, or of the deleted one that a tombstone
+// stands for.
 func nameOf(object any) (namespace, name string) {
 	if tombstone, ok := object.(toolscache.DeletedFinalStateUnknown); ok {
 		object = tombstone.Obj
@@ -88,50 +97,61 @@ func nameOf(object any) (namespace, name string) {
 	return "", ""
 }
 
-// An orderedHandler collects the notifications of one instant, and passes them
-// on by name, one a turn.
+// An orderedHandler collects the notifications of one instant, and passes them on to the real handler in
+// the order of their objects' names, one in each step of the scheduler.
 type orderedHandler struct {
 	next    toolscache.ResourceEventHandler
-	process *sim.Process
-	key     string
+	process *recording.Process
+	// key orders this handler's deliveries among those of the process's other handlers.
+	key string
 
-	mu       sync.Mutex
-	queue    []notification
+	mu    sync.Mutex
+	queue []notification
+	// unsorted is set if the queue has grown since it was sorted, and draining while a goroutine is delivering
+	// it.
 	unsorted bool
 	draining bool
 }
 
+// A notification is one call of the real handler that has yet to be made.
 type notification struct {
 	object  any
 	deliver func()
 }
 
-func (h *orderedHandler) OnAdd(o any, initial bool) { h.push(o, func() { h.next.OnAdd(o, initial) }) }
-func (h *orderedHandler) OnUpdate(old, o any)       { h.push(o, func() { h.next.OnUpdate(old, o) }) }
-func (h *orderedHandler) OnDelete(o any)            { h.push(o, func() { h.next.OnDelete(o) }) }
+func (h *orderedHandler) OnAdd(o any, initial bool) {
+	h.enqueue(o, func() { h.next.OnAdd(o, initial) })
+}
+func (h *orderedHandler) OnUpdate(old, o any) { h.enqueue(o, func() { h.next.OnUpdate(old, o) }) }
+func (h *orderedHandler) OnDelete(o any)      { h.enqueue(o, func() { h.next.OnDelete(o) }) }
 
-func (h *orderedHandler) push(object any, deliver func()) {
+// enqueue queues a notification, and starts a goroutine to deliver the queue if none is doing so.
+func (h *orderedHandler) enqueue(object any, deliver func()) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.queue = append(h.queue, notification{object, deliver})
+	h.queue = append(h.queue, notification{object: object, deliver: deliver})
 	h.unsorted = true
 	if !h.draining {
 		h.draining = true
-		go h.drain()
+		go h.deliverQueued()
 	}
 }
 
-func (h *orderedHandler) drain() {
-	for more := true; more && h.process.Turn(h.key, nil); {
-		h.first().deliver()
+// deliverQueued delivers notifications until the queue is empty or the process is dead.
+func (h *orderedHandler) deliverQueued() {
+	for h.process.Do(h.key, nil) {
+		h.popFirstByName().deliver()
 		h.mu.Lock()
-		more = len(h.queue) > 0
+		more := len(h.queue) > 0
 		h.draining = more
 		h.mu.Unlock()
+		if !more {
+			return
+		}
 	}
 }
 
-func (h *orderedHandler) first() notification {
+func (h *orderedHandler) popFirstByName() notification {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.unsorted {

@@ -18,20 +18,21 @@ func silenceQueueTickers() {
 	const help = "How many seconds of work has been done that is in progress and hasn't been observed by work_duration. " +
 		"Large values indicate stuck threads. One can deduce the number of stuck threads by observing the rate at which this increases."
 	labels := []string{"name", "controller"}
-	// Registering a twin is the only way to get at a registered collector. Its help must match to the letter.
-	twin := prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: name, Help: help}, labels)
-	registered, ok := errors.AsType[prometheus.AlreadyRegisteredError](metrics.Registry.Register(twin))
+	// Registering a duplicate is the only way to get at a registered collector. Its help must match to the letter.
+	duplicate := prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: name, Help: help}, labels)
+	registered, ok := errors.AsType[prometheus.AlreadyRegisteredError](metrics.Registry.Register(duplicate))
 	if !ok {
-		metrics.Registry.Unregister(twin)
+		metrics.Registry.Unregister(duplicate)
 		return
 	}
 	if gauges, ok := registered.ExistingCollector.(*prometheus.GaugeVec); ok {
 		gauges.MetricVec = prometheus.NewMetricVec(prometheus.NewDesc(name, help, labels, nil), func(values ...string) prometheus.Metric {
-			return lastGauge{twin.WithLabelValues(values...)}
+			return exitingGauge{duplicate.WithLabelValues(values...)}
 		})
 	}
 }
 
-type lastGauge struct{ prometheus.Gauge }
+// An exitingGauge ends the goroutine that sets it.
+type exitingGauge struct{ prometheus.Gauge }
 
-func (lastGauge) Set(float64) { runtime.Goexit() }
+func (exitingGauge) Set(float64) { runtime.Goexit() }

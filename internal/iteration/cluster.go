@@ -10,52 +10,58 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/fault/inject"
 	"github.com/soaksim/soaksim/internal/kube"
 	"github.com/soaksim/soaksim/scenarios"
 )
 
-var collectionDelay = scenarios.Between(10*time.Millisecond, 200*time.Millisecond)
+// garbageCollectionDelay is how long the garbage collector takes to react to a write.
+var garbageCollectionDelay = scenarios.Between(10*time.Millisecond, 200*time.Millisecond)
 
-// A cluster is the API server, and the record of the managed objects in it.
+// A cluster is the API server of an iteration. It follows the objects that stand for cloud
+// resources, and records their changes in the history.
 type cluster struct {
-	w      *world
+	world  *world
 	server *kube.Server
-	// writer is who is behind the write under way.
+	// writer is the process or actor behind the write that is being served.
 	writer string
-	// arriving is the object that the call under way addresses.
-	arriving kube.Key
-	// live holds the managed objects that exist, oldest first.
-	live  []*managed
-	byRef map[history.Ref]*managed
-	// keepVersions is set when a fault may need a backup.
-	keepVersions bool
-	collecting   bool
-	// restless is when the last watch event so far will have arrived.
-	restless time.Duration
+	// addressed is the object that the latest call to arrive is about.
+	addressed kube.Key
+	// managed holds the existing objects that stand for cloud resources, oldest first.
+	managed      []*managedObject
+	managedByRef map[history.Ref]*managedObject
+	// keepVersions is set if a fault may need the past versions of an object.
+	keepVersions      bool
+	collectionPlanned bool
+	// watchesBusyUntil is a time by which every watch event so far will have been delivered.
+	watchesBusyUntil time.Duration
 }
 
-// managed is an object that stands for a cloud resource.
-type managed struct {
-	key      kube.Key
-	kind     Kind
+// A managedObject is an object that stands for a cloud resource.
+type managedObject struct {
+	key  kube.Key
+	kind Kind
+	// state is what the history last recorded of it.
 	state    history.Object
-	versions []version
-	edits    int
+	versions []objectVersion
+	// edits counts the user's changes to its spec.
+	edits int
 }
 
-type version struct {
+// An objectVersion is an object as it was stored from a time on.
+type objectVersion struct {
 	at     time.Duration
 	object *unstructured.Unstructured
 }
 
 func newCluster(w *world) *cluster {
-	c := &cluster{w: w, byRef: map[history.Ref]*managed{}}
-	c.keepVersions = slices.ContainsFunc(w.spec.Faults, func(f scenarios.Fault) bool { return f.Kind == scenarios.Restore })
+	c := &cluster{world: w, managedByRef: map[history.Ref]*managedObject{}}
+	c.keepVersions = slices.ContainsFunc(w.spec.Faults, func(f scenarios.Fault) bool { return inject.KindOf(f).NeedsOldVersions })
 	c.server = kube.New(w.target.Types, kube.Config{
-		Now:      time.Now,
-		Random:   func(what string) uint64 { return w.sim.Bits("kube", what) },
-		OnChange: c.changed,
-		Unowned:  !w.owned,
+		Now:               time.Now,
+		Random:            func(what string) uint64 { return w.sim.Bits("kube", what) },
+		OnChange:          c.onChange,
+		OmitManagedFields: !w.tracksFieldOwners,
 	})
 	return c
 }
@@ -68,80 +74,108 @@ func keyOf(o *unstructured.Unstructured) kube.Key {
 	return kube.Key{Group: o.GroupVersionKind().Group, Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: o.GetName()}
 }
 
-func (c *cluster) changed(change kube.Change) {
-	c.planCollection()
+// onChange is called by the API server after each write. If the object stands for a cloud
+// resource, and something that the checks look at has changed, it records the new state.
+func (c *cluster) onChange(change kube.Change) {
+	c.planGarbageCollection()
 	o := cmp.Or(change.New, change.Old)
-	kind := c.w.target.Kinds[o.GroupVersionKind().GroupKind()]
+	kind := c.world.target.Kinds[o.GroupVersionKind().GroupKind()]
 	if kind == nil {
 		return
 	}
-	state := kind.Read(o)
-	state.Ref, state.Gone = refOf(o), change.New == nil
-	c.w.work.place(&state)
-
-	m := c.byRef[state.Ref]
+	m := c.follow(o, kind)
 	if m == nil {
-		m = &managed{key: keyOf(o), kind: kind}
-		c.byRef[state.Ref] = m
-		c.live = append(c.live, m)
-	} else if key := keyOf(o); key != m.key {
-		c.w.refuse(fmt.Errorf("the groups %q and %q both have a %s, and findings could not tell them apart: rename one", m.key.Group, key.Group, state.Ref))
 		return
 	}
 	if c.keepVersions {
-		m.versions = append(m.versions, version{c.w.sim.Now(), o})
+		m.versions = append(m.versions, objectVersion{at: c.world.sim.Now(), object: o})
 	}
+	state := kind.Read(o)
+	state.Ref = refOf(o)
+	state.Gone = change.New == nil
+	c.world.workload.fillInSet(&state)
 	if !reflect.DeepEqual(&state, &m.state) {
 		m.state = state
-		c.w.sim.Record(history.Event{By: c.writer, Object: &state})
+		c.world.sim.Record(history.Event{By: c.writer, Object: &state})
 	}
 	if state.Gone {
-		delete(c.byRef, state.Ref)
-		c.live = slices.DeleteFunc(c.live, func(other *managed) bool { return other == m })
-		if c.writer != history.Backup {
-			c.w.work.went(state.Ref)
-		}
+		c.forget(m)
 	}
 }
 
-// planCollection looks for garbage once the write under way is complete.
-func (c *cluster) planCollection() {
-	if c.collecting {
+// follow returns the entry for an object, and adds one if it is new. If findings could not
+// tell it from another object, it ends the iteration and returns nil.
+func (c *cluster) follow(o *unstructured.Unstructured, kind Kind) *managedObject {
+	ref, key := refOf(o), keyOf(o)
+	m := c.managedByRef[ref]
+	if m == nil {
+		m = &managedObject{key: key, kind: kind}
+		c.managedByRef[ref] = m
+		c.managed = append(c.managed, m)
+	}
+	if m.key != key {
+		c.world.refuse(fmt.Errorf("the groups %q and %q both have a %s, and findings could not tell them apart: rename one", m.key.Group, key.Group, ref))
+		return nil
+	}
+	return m
+}
+
+// forget drops an object that is gone. The workload may then replace it, unless a restore is about to bring it back.
+func (c *cluster) forget(m *managedObject) {
+	delete(c.managedByRef, m.state.Ref)
+	c.managed = slices.DeleteFunc(c.managed, func(other *managedObject) bool { return other == m })
+	if c.writer != history.Backup {
+		c.world.workload.objectGone(m.state.Ref)
+	}
+}
+
+// planGarbageCollection looks for garbage once the write under way is complete. If there is
+// some, it collects that a little later, and then looks again.
+func (c *cluster) planGarbageCollection() {
+	if c.collectionPlanned {
 		return
 	}
-	c.collecting = true
-	c.w.sim.After(0, func() {
-		if c.collecting = c.server.GarbagePending(); !c.collecting {
+	c.collectionPlanned = true
+	s := c.world.sim
+	s.After(0, func() {
+		c.collectionPlanned = c.server.GarbagePending()
+		if !c.collectionPlanned {
 			return
 		}
-		c.w.sim.After(c.w.sim.Draw("garbage", "", collectionDelay), func() {
-			c.collecting, c.writer = false, history.GarbageCollector
+		s.After(s.Draw("garbage", "", garbageCollectionDelay), func() {
+			c.collectionPlanned = false
+			c.writer = history.GarbageCollector
 			c.server.CollectGarbage()
-			c.planCollection()
+			c.planGarbageCollection()
 		})
 	})
 }
 
-func (c *cluster) atRest() bool { return !c.collecting && c.w.sim.Now() >= c.restless }
+// atRest reports whether no garbage is waiting to be collected, and no watch event to be delivered.
+func (c *cluster) atRest() bool {
+	return !c.collectionPlanned && c.world.sim.Now() >= c.watchesBusyUntil
+}
 
-// arrive completes the record of a call.
-func (c *cluster) arrive(r *kube.Request, call *history.Call) {
-	c.arriving = kube.Key{Group: r.Group, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name}
+// completeRecord fills in what is known of a call only when it arrives: the annotations that it
+// would change and, if its context did not say, the object that it is for.
+func (c *cluster) completeRecord(r *kube.Request, call *history.Call) {
+	c.addressed = kube.Key{Group: r.Group, Kind: r.Kind, Namespace: r.Namespace, Name: r.Name}
 	if call.Op == history.KubeUpdate || call.Op == history.KubePatch || call.Op == history.KubeCreate {
-		call.Sets = c.server.Sets(r)
+		call.Sets = c.server.ChangedAnnotations(r)
 	}
-	m := c.byRef[history.Ref{Kind: r.Kind, Namespace: r.Namespace, Name: r.Name}]
-	if call.For == (history.Ref{}) && m != nil && m.key == c.arriving {
+	m := c.managedByRef[history.Ref{Kind: r.Kind, Namespace: r.Namespace, Name: r.Name}]
+	if call.For == (history.Ref{}) && m != nil && m.key == c.addressed {
 		call.For = m.state.Ref
 	}
 }
 
-// resolve gives a kind to the request of a controller that was set up without one.
-func (c *cluster) resolve(ref history.Ref) history.Ref {
+// fillInKind completes the name of an object that is being reconciled. A controller that was
+// set up without a kind gives only a namespace and a name.
+func (c *cluster) fillInKind(ref history.Ref) history.Ref {
 	if ref.Kind != "" {
 		return ref
 	}
-	for _, m := range c.live {
+	for _, m := range c.managed {
 		if m.key.Namespace == ref.Namespace && m.key.Name == ref.Name {
 			return m.state.Ref
 		}
@@ -149,47 +183,10 @@ func (c *cluster) resolve(ref history.Ref) history.Ref {
 	return ref
 }
 
-func (c *cluster) create(by string, o *unstructured.Unstructured) error {
-	c.writer = by
-	created, err := c.server.Create(o)
-	if status, ok := o.Object["status"]; ok && err == nil && created.Object["status"] == nil {
-		created = created.DeepCopy()
-		created.Object["status"] = status
-		_, err = c.server.UpdateStatus(created)
-	}
-	return err
-}
-
-// modify changes an object, and its status, if it exists.
-func (c *cluster) modify(by string, key kube.Key, change func(*unstructured.Unstructured)) error {
-	stored := c.server.Get(key)
-	if stored == nil {
-		return nil
-	}
-	o := stored.DeepCopy()
-	change(o)
-	c.writer = by
-	updated, err := c.server.Update(o)
-	if err != nil || reflect.DeepEqual(updated.Object["status"], o.Object["status"]) || c.server.Get(key) == nil {
-		return err
-	}
-	o.SetResourceVersion(updated.GetResourceVersion())
-	_, err = c.server.UpdateStatus(o)
-	return err
-}
-
-// remove asks for an object's deletion, if it exists.
-func (c *cluster) remove(by string, key kube.Key) error {
-	if c.server.Get(key) == nil {
-		return nil
-	}
-	c.writer = by
-	return c.server.Delete(key)
-}
-
-func (c *cluster) snapshot() []*unstructured.Unstructured {
-	objects := make([]*unstructured.Unstructured, len(c.live))
-	for i, m := range c.live {
+// copyObjects returns a copy of each existing object that stands for a cloud resource.
+func (c *cluster) copyObjects() []*unstructured.Unstructured {
+	objects := make([]*unstructured.Unstructured, len(c.managed))
+	for i, m := range c.managed {
 		objects[i] = c.server.Get(m.key).DeepCopy()
 	}
 	return objects

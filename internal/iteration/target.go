@@ -16,8 +16,10 @@ import (
 	"github.com/soaksim/soaksim/scenarios"
 )
 
-// A Target is a controller, with its files read and its defaults filled in.
+// A Target is a soak.Target that is ready to be played: its files have been read and its
+// defaults filled in. soak.Target documents the fields that the two share.
 type Target struct {
+	// Types holds the kinds that the API server knows.
 	Types    *kube.Types
 	Scheme   *runtime.Scheme
 	Fixtures []*unstructured.Unstructured
@@ -33,26 +35,28 @@ type Target struct {
 	ManagedFields bool
 
 	Setup func(manager.Manager, Env) error
-	// Options, Reset and Inspect may be nil.
+	// Options, Reset and CheckInvariants may be nil.
 	Options func(*manager.Options)
 	Reset   func()
-	// Inspect applies the target's own invariants.
-	Inspect func(history.History, []*unstructured.Unstructured, []fakecloud.Resource) []result.Violation
+	// CheckInvariants applies the target's own checks to the objects and resources that exist.
+	CheckInvariants func(history.History, []*unstructured.Unstructured, []fakecloud.Resource) []result.Violation
 }
 
-// A Kind reads and changes one kind of object.
+// A Kind reads and changes the objects of one kind.
 type Kind interface {
-	// Read fills in all but Ref, Set, Original and Gone.
+	// Read returns what the checks need to know of an object. It leaves Ref, Set, Original and Gone empty.
 	Read(*unstructured.Unstructured) history.Object
-	// Missing says what Read looked for in vain, in case it looked in the wrong place. It may say nothing.
+	// Missing says what Read looked for and did not find, in case it looked in the wrong place. It may return "".
 	Missing(*unstructured.Unstructured) string
 	// Edit makes a user's nth change to the spec.
 	Edit(o *unstructured.Unstructured, nth int)
-	// Record writes a resource's ID to the object, and reports whether it knew where.
-	Record(o *unstructured.Unstructured, id string) bool
+	// RecordID writes a resource's ID to the object. It returns false if it does not know where.
+	RecordID(o *unstructured.Unstructured, id string) bool
+	// PendingStamp returns the annotation in which a controller announces a create.
+	PendingStamp() string
 }
 
-// An Env is what one process is given.
+// An Env is what one process of the controller is given. It converts to soak.Env, which documents it.
 type Env struct {
 	Cloud     fakecloud.Cloud
 	Transport http.RoundTripper

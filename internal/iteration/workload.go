@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
-
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/kube"
@@ -14,141 +11,119 @@ import (
 	"github.com/soaksim/soaksim/scenarios"
 )
 
-// suffixMark, anywhere in a manifest, stands for what sets a copy's names apart.
-const suffixMark = "$(SUFFIX)"
-
-// A workload is the user who creates and deletes copies of the target's objects.
+// A workload plays the user, who creates and deletes copies of the target's objects.
+//
+// One copy of all those objects is a set. The scenario says how many sets exist side by side;
+// each has a slot, in which a new set may replace one that has gone.
 type workload struct {
-	w *world
-	// sets finds an object's set by its kind and name, which are unique among the copies.
-	sets map[history.Ref]member
-	made int
+	world *world
+	// members finds an object's set by its kind and name, which are unique among the copies.
+	members  map[history.Ref]setMember
+	setsMade int
 }
 
-// A set is one copy of the target's objects.
-type set struct {
-	number, slot, round int
-	keys                []kube.Key
-	left                int
+// An objectSet is one copy of the target's objects.
+type objectSet struct {
+	// number counts all sets from 1, and generation those before it in its slot.
+	number, slot, generation int
+	keys                     []kube.Key
+	// remaining counts its objects that have not gone yet.
+	remaining int
 }
 
-// A member is one object of a set.
-type member struct {
-	*set
-	original string
+// A setMember is one object of a set.
+type setMember struct {
+	set *objectSet
+	// originalName is its name in the target's manifests.
+	originalName string
 }
 
-func newWorkload(w *world) *workload { return &workload{w: w, sets: map[history.Ref]member{}} }
+func newWorkload(w *world) *workload {
+	return &workload{world: w, members: map[history.Ref]setMember{}}
+}
 
-func (k *workload) begin() {
-	for slot := range k.w.spec.Workload.Objects {
-		k.during("workload.createAt", slot, k.w.spec.Workload.CreateAt, func() { k.create(slot, 0) })
+// start plans the creation of the first set in each slot.
+func (l *workload) start() {
+	settings := l.world.spec.Workload
+	for slot := range settings.Objects {
+		l.planInChaos("workload.createAt", slot, settings.CreateAt, func() { l.createSet(slot, 0) })
 	}
 }
 
-// during plans an act of the user's, who does nothing once the chaos phase is over.
-func (k *workload) during(setting string, slot int, wait scenarios.Range, act func()) {
+// planInChaos plans an action after a wait that is drawn from a setting of the scenario.
+// The action is dropped if the wait is "never", or if the chaos phase is over by then.
+func (l *workload) planInChaos(setting string, slot int, wait scenarios.Range, action func()) {
 	if wait.Min == scenarios.Never {
 		return
 	}
-	k.w.sim.After(k.w.sim.Draw(setting, strconv.Itoa(slot), wait), func() {
-		if k.w.sim.Chaos() {
-			act()
+	s := l.world.sim
+	s.After(s.Draw(setting, strconv.Itoa(slot), wait), func() {
+		if s.InChaos() {
+			action()
 		}
 	})
 }
 
-func (k *workload) create(slot, round int) {
-	k.made++
-	s := &set{number: k.made, slot: slot, round: round, left: len(k.w.target.Objects)}
-	for i, o := range Copies(k.w.target.Objects, s.suffix()) {
-		original := strings.ReplaceAll(k.w.target.Objects[i].GetName(), suffixMark, "")
-		k.sets[history.Ref{Kind: o.GetKind(), Name: o.GetName()}] = member{s, original}
-		s.keys = append(s.keys, keyOf(o))
-		if err := k.w.cluster.create(history.User, o); err != nil {
-			k.w.fail(result.SetupFailed, fmt.Errorf("creating %s: %w", refOf(o), err))
+// createSet creates a set of objects, and plans their deletion.
+func (l *workload) createSet(slot, generation int) {
+	w := l.world
+	l.setsMade++
+	set := &objectSet{number: l.setsMade, slot: slot, generation: generation, remaining: len(w.target.Objects)}
+	for i, o := range Copies(w.target.Objects, set.nameSuffix()) {
+		l.members[history.Ref{Kind: o.GetKind(), Name: o.GetName()}] = setMember{set: set, originalName: nameWithoutSuffix(w.target.Objects[i])}
+		set.keys = append(set.keys, keyOf(o))
+		if err := w.cluster.create(history.User, o); err != nil {
+			w.fail(result.SetupFailed, fmt.Errorf("creating %s: %w", refOf(o), err))
 			return
 		}
 	}
-	k.during("workload.deleteAfter", slot, k.w.spec.Workload.DeleteAfter, func() {
-		for _, key := range s.keys {
-			k.w.must(k.w.cluster.remove(history.User, key))
+	l.planInChaos("workload.deleteAfter", slot, w.spec.Workload.DeleteAfter, func() {
+		for _, key := range set.keys {
+			w.failIfRefused(w.cluster.delete(history.User, key))
 		}
 	})
 }
 
-// suffix leaves the first copy's names alone: main, main-2, and for replacements main-1-2, main-2-2.
-func (s *set) suffix() string {
+// nameSuffix returns what the names in a set end in. The first sets are main, main-2 and so on,
+// and their first replacements main-1-2 and main-2-2.
+func (s *objectSet) nameSuffix() string {
 	switch {
-	case s.round > 0:
-		return fmt.Sprintf("-%d-%d", s.slot+1, s.round+1)
+	case s.generation > 0:
+		return fmt.Sprintf("-%d-%d", s.slot+1, s.generation+1)
 	case s.slot > 0:
 		return fmt.Sprintf("-%d", s.slot+1)
 	}
 	return ""
 }
 
-// place says which set an object belongs to, if any.
-func (k *workload) place(o *history.Object) {
-	if m, ok := k.sets[history.Ref{Kind: o.Ref.Kind, Name: o.Ref.Name}]; ok {
-		o.Set, o.Original = m.number, m.original
+// fillInSet notes in an object's state which set it belongs to, if the workload created it.
+func (l *workload) fillInSet(o *history.Object) {
+	if member, ours := l.members[history.Ref{Kind: o.Ref.Kind, Name: o.Ref.Name}]; ours {
+		o.Set = member.set.number
+		o.Original = member.originalName
 	}
 }
 
-// went replaces a set once the last of its objects has gone.
-func (k *workload) went(ref history.Ref) {
-	s, ok := k.sets[history.Ref{Kind: ref.Kind, Name: ref.Name}]
-	if !ok {
+// objectGone counts an object that has gone. If it was the last of its set, it plans the set's replacement.
+func (l *workload) objectGone(ref history.Ref) {
+	member, ours := l.members[history.Ref{Kind: ref.Kind, Name: ref.Name}]
+	if !ours {
 		return
 	}
-	if s.left--; s.left == 0 {
-		k.during("workload.replaceAfter", s.slot, k.w.spec.Workload.ReplaceAfter, func() { k.create(s.slot, s.round+1) })
+	set := member.set
+	set.remaining--
+	if set.remaining == 0 {
+		l.planInChaos("workload.replaceAfter", set.slot, l.world.spec.Workload.ReplaceAfter, func() { l.createSet(set.slot, set.generation+1) })
 	}
 }
 
-// tearDown deletes every managed object that is not halted.
-func (k *workload) tearDown() {
-	state := k.w.current()
-	for _, m := range slices.Clone(k.w.cluster.live) {
-		if halted, _ := state.Halted(m.state.Ref); !halted {
-			k.w.must(k.w.cluster.remove(history.User, m.key))
+// tearDown deletes every object that stands for a cloud resource. It spares those that are halted, which wait for a human.
+func (l *workload) tearDown() {
+	w := l.world
+	before := w.state()
+	for _, m := range slices.Clone(w.cluster.managed) {
+		if o := before.Object(m.state.Ref); o == nil || !before.IsHalted(o) {
+			w.failIfRefused(w.cluster.delete(history.User, m.key))
 		}
 	}
-}
-
-// Copies gives each template's name a suffix. So that references follow, any
-// field whose key ends in "name" and that holds one of those names gets it too.
-func Copies(templates []*unstructured.Unstructured, suffix string) []*unstructured.Unstructured {
-	names := map[string]bool{}
-	for _, t := range templates {
-		names[t.GetName()] = !strings.Contains(t.GetName(), suffixMark)
-	}
-	var rename func(key string, value any) any
-	rename = func(key string, value any) any {
-		switch v := value.(type) {
-		case map[string]any:
-			renamed := make(map[string]any, len(v))
-			for key, field := range v {
-				renamed[key] = rename(key, field)
-			}
-			return renamed
-		case []any:
-			renamed := make([]any, len(v))
-			for i, item := range v {
-				renamed[i] = rename(key, item)
-			}
-			return renamed
-		case string:
-			if names[v] && (key == "name" || strings.HasSuffix(key, "Name")) {
-				return v + suffix
-			}
-			return strings.ReplaceAll(v, suffixMark, suffix)
-		}
-		return value
-	}
-	made := make([]*unstructured.Unstructured, len(templates))
-	for i, t := range templates {
-		made[i] = &unstructured.Unstructured{Object: rename("", t.Object).(map[string]any)}
-	}
-	return made
 }

@@ -1,5 +1,3 @@
-// Package iteration builds one iteration from a scenario and a target, and plays it
-// through its phases.
 package iteration
 
 import (
@@ -12,118 +10,55 @@ import (
 	"github.com/soaksim/soaksim/internal/cloud"
 	"github.com/soaksim/soaksim/internal/controller"
 	"github.com/soaksim/soaksim/internal/fault/inject"
-	"github.com/soaksim/soaksim/internal/judge/check"
+	"github.com/soaksim/soaksim/internal/iteration/recording"
+	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
-	"github.com/soaksim/soaksim/sim"
 )
 
-const (
-	// settleStep is how often settling looks whether it is done.
-	settleStep = 5 * time.Second
-	// lullWait is how long past its limit settling looks for a moment with no call in flight.
-	lullWait, lullStep = time.Minute, 10 * time.Millisecond
-	// drainTime lets the goroutines of dead processes run out of retries.
-	drainTime = 10 * time.Minute
-)
-
-// An Iteration says what to play. The controller's settings in Spec are final.
-type Iteration struct {
-	Spec *scenarios.Spec
-	Seed int64
-	// Logs keeps the controller's log lines.
-	Logs bool
-	// OnPark, if set, is called by each goroutine that calls out of its process.
-	OnPark func()
-}
-
-// An Outcome is a played and judged iteration.
-type Outcome struct {
-	History history.History
-	check.Judgement
-	// Complaint is the controller's own word on what went wrong last, if it gave one.
-	Complaint string
-	// Problem, if set, kept the iteration from being judged.
-	Problem *result.Problem
-	// Strays is set when goroutines were left behind.
-	Strays bool
-}
-
-// A world is one iteration under way. Unless noted, only the scheduler's goroutine touches it.
+// A world is everything that exists during one iteration. Unless a comment says otherwise,
+// only the scheduler's goroutine touches it.
 type world struct {
-	*Stage
-	spec    *scenarios.Spec
-	sim     *sim.Sim
-	cloud   *cloud.Ledger
-	cluster *cluster
-	fleet   *fleet
-	work    *workload
-	faults  *inject.Injector
-	journal *controller.Journal
-	state   *check.World
-	// busyUntil is when the last delayed act of an actor will be over.
-	busyUntil  time.Duration
-	inspected  []result.Violation
-	complaints complaints
-	// problem may be set from any goroutine.
+	*Runner
+	spec       *scenarios.Spec
+	sim        *recording.Sim
+	cloud      *cloud.Ledger
+	cluster    *cluster
+	deployment *deployment
+	workload   *workload
+	faults     *inject.Injector
+	logs       *controller.Logs
+	tracker    *state.Tracker
+	// faultsBusyUntil is a time by which every step that a fault has put off will be over.
+	faultsBusyUntil     time.Duration
+	invariantViolations []result.Violation
+	complaints          Complaints
+	// problem is the first reason not to judge the iteration. Any goroutine may set it.
 	problem atomic.Pointer[result.Problem]
 }
 
-func newWorld(stage *Stage, it Iteration) *world {
-	w := &world{Stage: stage, spec: it.Spec, sim: sim.New(it.Seed), state: check.NewWorld()}
-	w.cloud = cloud.New(w.sim, w.cloudConfig(), w.target.Resources)
+// newWorld returns a world in which nothing exists or runs yet. Call it inside the iteration's bubble.
+func newWorld(runner *Runner, it Iteration) *world {
+	w := &world{Runner: runner, spec: it.Spec, sim: recording.New(it.Seed), tracker: state.NewTracker(state.HaltPatience)}
+	if w.spec.Swarm {
+		w.spec = new(inject.SwarmLags(w.sim, *w.spec))
+	}
+	w.cloud = cloud.New(w.sim, w.spec.Cloud, w.target.Resources)
 	w.cloud.OnUnsupported = w.refuse
-	w.cloud.Recorder = func(k fakecloud.Key) history.Ref { return w.current().Recorder(k.Kind, k.ID) }
-	w.cluster, w.fleet, w.work = newCluster(w), newFleet(w), newWorkload(w)
-	w.sim.Subject, w.sim.OnPark = w.fleet.subject, it.OnPark
-	w.journal = &controller.Journal{Start: time.Now(), Keep: it.Logs, Caller: w.fleet.callingHost}
+	w.cloud.RecorderOf = w.recorderOf
+	w.cluster = newCluster(w)
+	w.deployment = newDeployment(w)
+	w.workload = newWorkload(w)
+	w.sim.ObjectOf = w.deployment.objectOf
+	w.sim.OnWait = it.OnWait
+	w.logs = &controller.Logs{Start: time.Now(), KeepLines: it.KeepLogs, Caller: w.deployment.callingHost}
 	return w
 }
 
-// cloudConfig applies swarm's switches to the cloud's lags.
-func (w *world) cloudConfig() scenarios.Cloud {
-	c := w.spec.Cloud
-	if !w.spec.Swarm {
-		return c
-	}
-	off := func(lag string) bool { return w.sim.Chance("swarm", lag, 0.5) }
-	if off("cloud.readDelay") {
-		c.ReadDelay = scenarios.Range{}
-	}
-	if off("cloud.listDelay") && c.ListDelay != nil {
-		c.ListDelay = &scenarios.Range{}
-	}
-	if off("cloud.writeDelay") {
-		c.WriteDelay = scenarios.Range{}
-	}
-	return c
-}
-
-func (w *world) play() Outcome {
-	controller.Begin(w.journal)
-	if err := w.furnish(); err != nil {
-		w.fail(result.SetupFailed, err)
-	} else {
-		w.begin()
-		if err := w.sim.Run(); err != nil {
-			w.fail(result.LimitReached, err)
-		}
-	}
-	out := Outcome{History: w.sim.History(), Complaint: w.complaints.first, Problem: w.problem.Load()}
-	out.History.Logs = w.journal.Lines()
-	w.fleet.shutDown()
-	time.Sleep(drainTime)
-	if out.Problem == nil {
-		out.Judgement = check.Judge(out.History, w.rules())
-		w.complaints.explain(out.Violations)
-		out.Violations = append(out.Violations, w.inspected...)
-	}
-	return out
-}
-
-func (w *world) furnish() error {
+// createFixtures creates the resources and objects that exist before the controller starts.
+func (w *world) createFixtures() error {
 	for _, r := range w.target.Existing {
-		if err := w.cloud.Seed(r); err != nil {
+		if err := w.cloud.AddExisting(r); err != nil {
 			return err
 		}
 	}
@@ -135,81 +70,28 @@ func (w *world) furnish() error {
 	return nil
 }
 
-func (w *world) begin() {
-	w.sim.Enter(history.Chaos)
-	w.fleet.begin()
-	w.work.begin()
-	w.faults = inject.Arm(w.sim, w.spec.Faults, w.spec.Swarm, w.actors())
-	w.sim.After(w.spec.Duration, func() {
-		w.sim.Enter(history.Settle)
-		w.settle(func() {
-			w.inspect(history.Teardown)
-			w.work.tearDown()
-			w.settle(func() {
-				w.inspect(history.End)
-				w.sim.Stop()
-			})
-		})
-	})
-}
+// state returns the state that the history has led to so far.
+func (w *world) state() *state.State { return w.tracker.CatchUp(w.sim.History().Events, w.sim.Now()) }
 
-// settle calls then once the world has converged, or the scenario's patience has run out.
-func (w *world) settle(then func()) {
-	limit := w.sim.Now() + w.spec.Settle
-	var look func()
-	look = func() {
-		switch now := w.sim.Now(); {
-		case w.atRest() && w.current().Settled():
-			then()
-		case now < limit:
-			w.sim.After(min(settleStep, limit-now), look)
-		case w.sim.Busy() && now < limit+lullWait:
-			// A create whose ID is still on its way back is no leak.
-			w.sim.After(lullStep, look)
-		default:
-			then()
-		}
+// recorderOf returns an object that records a resource, or the zero Ref.
+func (w *world) recorderOf(k fakecloud.Key) history.Ref {
+	if o := w.state().Recorder(k.Kind, k.ID); o != nil {
+		return o.Ref
 	}
-	w.sim.After(min(settleStep, w.spec.Settle), look)
+	return history.Ref{}
 }
 
-func (w *world) atRest() bool {
-	return !w.sim.Busy() && w.sim.Now() >= w.busyUntil && w.cloud.AtRest() && w.cluster.atRest() && w.fleet.atRest() && w.faults.AtRest()
-}
-
-// current returns the state that the history has reached.
-func (w *world) current() *check.World {
-	w.state.Advance(w.sim.History().Events, w.sim.Now())
-	return w.state
-}
-
-// inspect enters a phase at whose start the world is judged.
-func (w *world) inspect(phase history.Phase) {
-	w.sim.Enter(phase)
-	w.complaints.collect(w)
-	if w.target.Inspect == nil {
-		return
-	}
-	for _, v := range w.target.Inspect(w.sim.History(), w.cluster.snapshot(), w.cloud.Resources()) {
-		v.At = w.sim.Now()
-		w.inspected = append(w.inspected, v)
+// failIfRefused takes the result of one of the simulator's own writes to the API server, and ends the iteration if that failed.
+func (w *world) failIfRefused(err error) {
+	if err != nil {
+		w.fail(result.SetupFailed, fmt.Errorf("the API server refused a write by %s: %w", w.cluster.writer, err))
 	}
 }
 
-func (w *world) rules() check.Rules {
-	c := w.spec.Controller
-	rules := check.Rules{Pool: w.target.Pool, StaleAfter: w.spec.Checks.StaleAfter}
-	if c.GracePeriod != nil {
-		rules.GracePeriod = *c.GracePeriod
-	}
-	rules.PendingAnnotation = c.PendingAnnotation != nil && *c.PendingAnnotation
-	return rules
-}
-
-// refuse ends the iteration over a call that is not modelled. Any goroutine may call it.
+// refuse ends the iteration because the controller did something that is not modelled. Any goroutine may call it.
 func (w *world) refuse(err error) { w.fail(result.Unsupported, err) }
 
-// fail ends the iteration without a judgement. Any goroutine may call it.
+// fail ends the iteration, and keeps it from being judged. Any goroutine may call it.
 func (w *world) fail(kind result.ProblemKind, err error) {
 	w.problem.CompareAndSwap(nil, &result.Problem{Kind: kind, Message: err.Error()})
 	w.sim.Stop()

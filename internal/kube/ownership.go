@@ -41,7 +41,7 @@ func lazyFieldManagers(res *resource, all versionScheme, types func() (managedfi
 // object before the write. Like the real server, it drops managedFields if o does not fit the
 // schema of every version that they refer to.
 func (s *Server) recordOwnership(r *Request, o, current *object) {
-	if s.config.Unowned {
+	if s.config.OmitManagedFields {
 		return
 	}
 	key := r.managedFieldsCacheKey(o, current)

@@ -20,10 +20,10 @@ type Config struct {
 	// OnChange is called after each stored change, garbage collection included.
 	// It may read from the Server but must not write to it.
 	OnChange func(Change)
-	// Unowned turns off the tracking of field ownership, so objects have no managedFields.
+	// OmitManagedFields turns off the tracking of field ownership, so objects have no managedFields.
 	// That halves the size of a typical object. Such a Server must not be given a server-side
-	// apply (see Request.Applies).
-	Unowned bool
+	// apply (see Request.IsServerSideApply).
+	OmitManagedFields bool
 }
 
 // A Change is one stored write. Old is nil for a new object and New for one
@@ -134,8 +134,8 @@ func (r *Request) respond(code int, e *entry) *Response {
 	return &Response{Code: code, body: e.json(r.res, r.format)}
 }
 
-// Applies reports whether r is a server-side apply.
-func (r *Request) Applies() bool { return r.Verb == Patch && r.mediaType == mediaApply }
+// IsServerSideApply reports whether r is a server-side apply.
+func (r *Request) IsServerSideApply() bool { return r.Verb == Patch && r.mediaType == mediaApply }
 
 // repeats reports whether r is byte for byte the same update as earlier, which may be nil.
 func (r *Request) repeats(earlier *Request) bool {
@@ -143,10 +143,10 @@ func (r *Request) repeats(earlier *Request) bool {
 		r.mediaType == earlier.mediaType && r.strictValidation() == earlier.strictValidation() && bytes.Equal(r.body, earlier.body)
 }
 
-// Sets returns the sorted keys of the annotations that a write would add or change, compared
+// ChangedAnnotations returns the sorted keys of the annotations that a write would add or change, compared
 // with the stored object. It has no effect, and does not say whether the write would be
 // accepted.
-func (s *Server) Sets(r *Request) []string {
+func (s *Server) ChangedAnnotations(r *Request) []string {
 	if r.Unsupported != "" || r.malformed != nil || r.dryRun() {
 		return nil
 	}
@@ -164,7 +164,7 @@ func (s *Server) Sets(r *Request) []string {
 	}
 	var proposed *object
 	switch {
-	case r.Verb == Create || r.Verb == Update || r.Applies():
+	case r.Verb == Create || r.Verb == Update || r.IsServerSideApply():
 		proposed, _ = r.decodedBody()
 	case r.Verb == Patch && old != nil:
 		proposed, _ = r.patched(old)

@@ -193,11 +193,11 @@ var _ = Describe("Server", func() {
 			request("PATCH", widgets.at("a"), asMerge, "{metadata: {"+annotations+"}}"),
 			request("PATCH", widgets.at("a?fieldManager=m"), asApply, whole),
 		} {
-			Expect(m.Sets(r)).To(Equal([]string{"added", "changed"}))
+			Expect(m.ChangedAnnotations(r)).To(Equal([]string{"added", "changed"}))
 		}
-		Expect(m.Sets(request("POST", secrets.url, asJSON, "{metadata: {name: a, "+annotations+"}}"))).To(Equal([]string{"added", "changed", "same"}))
-		Expect(m.Sets(request("PUT", widgets.at("a/status"), asJSON, whole))).To(BeEmpty())
-		Expect(m.Sets(request("PUT", widgets.at("a?dryRun=All"), asJSON, whole))).To(BeEmpty())
+		Expect(m.ChangedAnnotations(request("POST", secrets.url, asJSON, "{metadata: {name: a, "+annotations+"}}"))).To(Equal([]string{"added", "changed", "same"}))
+		Expect(m.ChangedAnnotations(request("PUT", widgets.at("a/status"), asJSON, whole))).To(BeEmpty())
+		Expect(m.ChangedAnnotations(request("PUT", widgets.at("a?dryRun=All"), asJSON, whole))).To(BeEmpty())
 		Expect(m.changes).To(HaveLen(1))
 		Expect(m.Do(update).Code).To(Equal(200))
 	})

@@ -13,39 +13,42 @@ import (
 	"github.com/soaksim/soaksim/scenarios"
 )
 
-// tailSize is how much of a worker's output is kept for its post-mortem.
+// tailSize is how much of the end of a worker's output is kept, to explain its death.
 const tailSize = 64 << 10
 
-// A child is the parent's end of a worker.
+// A child is the parent's handle on one worker process.
 type child struct {
 	cmd            *exec.Cmd
 	jobs, outcomes *os.File
 	decoder        *json.Decoder
-	spec           *scenarios.Spec
-	output         tail
+	// spec is the one that the worker got last, and need not be sent again.
+	spec   *scenarios.Spec
+	output tailBuffer
 }
 
-func spawn(target string) (*child, error) {
+// startChild starts a worker for the target of this name.
+func startChild(target string) (*child, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	theirJobs, jobs, err := os.Pipe()
+	childJobs, jobs, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
-	defer theirJobs.Close()
-	outcomes, theirOutcomes, err := os.Pipe()
+	defer childJobs.Close()
+	outcomes, childOutcomes, err := os.Pipe()
 	if err != nil {
 		jobs.Close()
 		return nil, err
 	}
-	defer theirOutcomes.Close()
+	defer childOutcomes.Close()
 
 	c := &child{cmd: exec.Command(self), jobs: jobs, outcomes: outcomes, decoder: json.NewDecoder(outcomes)}
 	c.cmd.Env = environment(os.Environ(), target)
-	c.cmd.ExtraFiles = []*os.File{theirJobs, theirOutcomes}
-	c.cmd.Stdout, c.cmd.Stderr = &c.output, &c.output
+	c.cmd.ExtraFiles = []*os.File{childJobs, childOutcomes}
+	c.cmd.Stdout = &c.output
+	c.cmd.Stderr = &c.output
 	c.cmd.WaitDelay = time.Second
 	if err := c.cmd.Start(); err != nil {
 		jobs.Close()
@@ -55,8 +58,9 @@ func spawn(target string) (*child, error) {
 	return c, nil
 }
 
-// do runs a job. An error means that the worker is dead.
-func (c *child) do(ctx context.Context, job Job) (Outcome, error) {
+// runJob sends a job and waits for its outcome. It kills the worker if the context ends. An error means
+// that the worker is dead.
+func (c *child) runJob(ctx context.Context, job Job) (Outcome, error) {
 	defer context.AfterFunc(ctx, func() { _ = c.cmd.Process.Kill() })()
 	if job.Spec == c.spec {
 		job.Spec = nil
@@ -70,7 +74,7 @@ func (c *child) do(ctx context.Context, job Job) (Outcome, error) {
 	return out, err
 }
 
-// close ends the worker and returns how it ended.
+// close asks the worker to exit, kills it if it does not, and returns how it ended, as in "exit status 1".
 func (c *child) close() string {
 	c.jobs.Close()
 	defer time.AfterFunc(2*time.Second, func() { _ = c.cmd.Process.Kill() }).Stop()
@@ -79,15 +83,17 @@ func (c *child) close() string {
 	return c.cmd.ProcessState.String()
 }
 
-// postMortem closes a dead worker and says what became of it. exited is set if it called os.Exit.
-func (c *child) postMortem() (p *result.Problem, exited bool) {
+// explainDeath closes a worker that has died, and works out why from its exit status and its last output.
+// exited is set if it called os.Exit.
+func (c *child) explainDeath() (p *result.Problem, exited bool) {
 	how := c.close()
 	output := string(c.output)
 	p = &result.Problem{Kind: result.WorkerDied, Message: fmt.Sprintf("the worker died (%s)", how), Stack: lastLines(output)}
 	for _, mark := range []string{"panic: ", "fatal error: "} {
 		if at := strings.Index("\n"+output, "\n"+mark); at >= 0 {
 			headline, _, _ := strings.Cut(output[at:], "\n")
-			p.Message, p.Stack = "the worker died of a "+headline, firstLines(output[at:])
+			p.Message = "the worker died of a " + headline
+			p.Stack = firstLines(output[at:])
 			return p, false
 		}
 	}
@@ -97,23 +103,25 @@ func (c *child) postMortem() (p *result.Problem, exited bool) {
 	return p, c.cmd.ProcessState.Exited()
 }
 
-const postMortemLines = 60
+// maxOutputLines is how much of a dead worker's output goes into a report.
+const maxOutputLines = 60
 
 func firstLines(text string) string {
 	lines := strings.Split(text, "\n")
-	return strings.Join(lines[:min(len(lines), postMortemLines)], "\n")
+	return strings.Join(lines[:min(len(lines), maxOutputLines)], "\n")
 }
 
 func lastLines(text string) string {
 	lines := strings.Split(strings.TrimSpace(text), "\n")
-	return strings.Join(lines[max(0, len(lines)-postMortemLines):], "\n")
+	return strings.Join(lines[max(0, len(lines)-maxOutputLines):], "\n")
 }
 
-// A tail keeps the end of what is written to it.
-type tail []byte
+// A tailBuffer is an io.Writer that keeps at least the last tailSize bytes, and at most twice that.
+type tailBuffer []byte
 
-func (t *tail) Write(p []byte) (int, error) {
-	if *t = append(*t, p...); len(*t) > 2*tailSize {
+func (t *tailBuffer) Write(p []byte) (int, error) {
+	*t = append(*t, p...)
+	if len(*t) > 2*tailSize {
 		*t = append((*t)[:0], (*t)[len(*t)-tailSize:]...)
 	}
 	return len(p), nil

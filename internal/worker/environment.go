@@ -6,6 +6,8 @@ import (
 	"strings"
 )
 
+// An environment variable is kept from workers if its name starts with one of these prefixes, or holds one
+// of these words.
 var (
 	secretPrefixes = []string{
 		"AWS_", "GOOGLE_", "GCLOUD_", "GCP_", "GCE_", "CLOUDSDK_", "AZURE_", "ARM_", "MSI_", "IDENTITY_",
@@ -26,7 +28,8 @@ func environment(parent []string, target string) []string {
 	// Of two entries with one name, the later counts.
 	return append(env,
 		targetVariable+"="+target,
-		// One thread is the faster here, and the jobs fill the cores.
+		// The scheduler does one thing at a time, so one thread is fastest, and the workers fill the cores between
+		// them.
 		"GOMAXPROCS=1",
 		"TZ=UTC",
 		"HOME=/nonexistent",

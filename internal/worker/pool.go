@@ -12,11 +12,12 @@ type Pool struct {
 	target string
 	// isolate gives each job a fresh worker.
 	isolate bool
-	// idle holds a worker, or nil in its place, for each job that may start.
+	// idle has a place for each worker that is free. A nil stands for one that has yet to be started.
 	idle chan *child
 }
 
-// NewPool returns a pool of size workers.
+// NewPool returns a pool of size workers for the target of this name. With isolate, each job gets a fresh
+// worker.
 func NewPool(target string, size int, isolate bool) *Pool {
 	p := &Pool{target: target, isolate: isolate, idle: make(chan *child, size)}
 	for range size {
@@ -28,8 +29,9 @@ func NewPool(target string, size int, isolate bool) *Pool {
 // Size returns how many jobs can run at once.
 func (p *Pool) Size() int { return cap(p.idle) }
 
-// Do runs a job on the next free worker. Its only error is the context's: what
-// goes wrong with a worker is the Outcome's Problem. Job.Spec must never change.
+// Do runs a job on the next free worker. Its only error is the context's: what goes wrong with a worker is
+// the Outcome's Problem. The Spec must never change afterwards, since it is sent again only if the pointer
+// differs.
 func (p *Pool) Do(ctx context.Context, job Job) (Outcome, error) {
 	if err := ctx.Err(); err != nil {
 		return Outcome{}, err
@@ -38,18 +40,20 @@ func (p *Pool) Do(ctx context.Context, job Job) (Outcome, error) {
 	defer func() { p.idle <- c }()
 	if c == nil {
 		var err error
-		if c, err = spawn(p.target); err != nil {
+		c, err = startChild(p.target)
+		if err != nil {
 			return Outcome{Problem: &result.Problem{Kind: result.WorkerDied, Message: "cannot start a worker: " + err.Error()}}, nil
 		}
 	}
-	out, err := c.do(ctx, job)
+	out, err := c.runJob(ctx, job)
 	switch {
 	case err != nil:
-		problem, exited := c.postMortem()
+		problem, exited := c.explainDeath()
 		if exited {
-			problem.Stack = strings.TrimSpace(p.lastSeen(ctx, job) + "\n" + problem.Stack)
+			problem.Stack = strings.TrimSpace(p.findLastCall(ctx, job) + "\n" + problem.Stack)
 		}
-		c, out = nil, Outcome{Problem: problem}
+		c = nil
+		out = Outcome{Problem: problem}
 	case out.Last || p.isolate || ctx.Err() != nil:
 		c.close()
 		c = nil
@@ -57,14 +61,15 @@ func (p *Pool) Do(ctx context.Context, job Job) (Outcome, error) {
 	return out, ctx.Err()
 }
 
-// lastSeen plays a job again to find the last call before an os.Exit, which leaves no stack of its own.
-func (p *Pool) lastSeen(ctx context.Context, job Job) string {
-	c, err := spawn(p.target)
+// findLastCall plays a job again with tracing, and returns the stack of the controller's last call before
+// it called os.Exit, which leaves no stack of its own. It returns "" if that fails.
+func (p *Pool) findLastCall(ctx context.Context, job Job) string {
+	c, err := startChild(p.target)
 	if err != nil {
 		return ""
 	}
 	job.Trace = true
-	_, err = c.do(ctx, job)
+	_, err = c.runJob(ctx, job)
 	c.close()
 	at := strings.LastIndex(string(c.output), traceMark)
 	if err == nil || at < 0 {

@@ -20,29 +20,35 @@ import (
 const (
 	// maxStrays is how many iterations may leave goroutines behind before the worker is replaced.
 	maxStrays = 100
-	// maxPlays is how many iterations it plays at most. Each costs about 1 KB for good, because Go 1.26
-	// never frees its record of a WaitGroup's bubble, and a controller's globals may grow as well.
+	// maxPlays is how many iterations a worker plays before it is replaced. Each costs about 1 KB for good,
+	// because Go 1.26 never frees its record of a WaitGroup's bubble, and a controller's globals may grow as
+	// well.
 	maxPlays = 5000
-	// heapFloor spares a small heap from being collected every few iterations.
+	// heapFloor is the size of an allocation that is kept alive so that the garbage collector does not run
+	// every few iterations.
 	heapFloor = 24 << 20
 )
 
-// Wanted returns the name of the target that this process was started to serve, if it is a worker.
-func Wanted() (target string, isWorker bool) { return os.LookupEnv(targetVariable) }
+// RequestedTarget returns the name of the target that this process was started to serve, if it is a
+// worker.
+func RequestedTarget() (target string, isWorker bool) { return os.LookupEnv(targetVariable) }
 
-// Serve answers jobs until its parent goes away, and then exits.
+// Serve is the main function of a worker. It loads the target, answers jobs until the parent goes away,
+// and then exits.
 func Serve(load func() (*iteration.Target, error)) {
-	// The terminal interrupts the whole group, but it is for the parent to wind up.
+	// Ctrl-C in a terminal reaches every process of the group, but it is for the parent to decide when a
+	// worker ends.
 	signal.Ignore(os.Interrupt)
 	syscall.CloseOnExec(jobsFD)
 	syscall.CloseOnExec(outcomesFD)
 	s := &server{outcomes: json.NewEncoder(os.NewFile(outcomesFD, "outcomes"))}
 	target, err := load()
 	if err == nil {
-		s.stage, err = iteration.NewStage(target)
+		s.target = target
+		s.runner, err = iteration.NewRunner(target)
 	}
 	if err != nil {
-		s.quit(result.Problem{Kind: result.SetupFailed, Message: err.Error()})
+		s.exitWithProblem(result.Problem{Kind: result.SetupFailed, Message: err.Error()})
 	}
 	// synctest needs a *testing.T, and this is how a program gets one. serve
 	// exits before the testing package can print a verdict of its own.
@@ -50,33 +56,39 @@ func Serve(load func() (*iteration.Target, error)) {
 	testing.Main(func(string, string) (bool, error) { return true, nil }, []testing.InternalTest{{Name: "worker", F: s.serve}}, nil, nil)
 }
 
+// A server is the state of a worker process.
 type server struct {
-	stage  *iteration.Stage
-	spec   *scenarios.Spec
-	plays  int
-	strays int
+	target *iteration.Target
+	runner *iteration.Runner
+	// spec is that of the latest job that came with one.
+	spec                 *scenarios.Spec
+	plays                int
+	iterationsWithStrays int
 
+	// mu guards outcomes, to which the watchdog may write too.
 	mu       sync.Mutex
 	outcomes *json.Encoder
 }
 
+// serve plays each job that arrives, with the watchdog armed. It never returns.
 func (s *server) serve(t *testing.T) {
 	ballast := make([]byte, heapFloor) // Never touched, so it takes no memory.
-	dog := watch(s.quit)
-	for job := range receive(profile()) {
-		dog.Store(true)
+	busy := startWatchdog(s.exitWithProblem)
+	for job := range receiveJobs(startProfile()) {
+		busy.Store(true)
 		out := s.play(t, job)
-		dog.Store(false)
+		busy.Store(false)
 		s.send(out)
 		runtime.KeepAlive(ballast)
 	}
 }
 
-// receive also ends the process when the parent does, even in the middle of a job.
-func receive(atExit func()) <-chan Job {
+// receiveJobs returns a channel of the jobs that the parent sends. When the parent closes the pipe or
+// dies, it calls atExit and ends the process, even in the middle of a job.
+func receiveJobs(atExit func()) <-chan Job {
 	jobs := make(chan Job)
 	go func() {
-		pipe := json.NewDecoder(pollable(jobsFD))
+		pipe := json.NewDecoder(nonblockingFile(jobsFD))
 		for {
 			var job Job
 			if pipe.Decode(&job) != nil {
@@ -89,8 +101,9 @@ func receive(atExit func()) <-chan Job {
 	return jobs
 }
 
-// profile writes a CPU profile of the worker to the folder that SOAKSIM_PROFILE names, if it is set.
-func profile() (stop func()) {
+// startProfile starts a CPU profile of the worker in the folder that SOAKSIM_PROFILE names, if that is
+// set.
+func startProfile() (stop func()) {
 	if dir := os.Getenv("SOAKSIM_PROFILE"); dir != "" {
 		if file, err := os.CreateTemp(dir, "worker-*.prof"); err == nil {
 			_ = pprof.StartCPUProfile(file) // It fails only if the target is profiling itself.
@@ -99,55 +112,40 @@ func profile() (stop func()) {
 	return pprof.StopCPUProfile
 }
 
-// pollable keeps a read from holding the worker's only processor.
-func pollable(fd int) *os.File {
+// nonblockingFile opens a file descriptor so that a read which waits does not hold the worker's only
+// processor.
+func nonblockingFile(fd int) *os.File {
 	_ = syscall.SetNonblock(fd, true) // A blocking pipe is only slower.
 	return os.NewFile(uintptr(fd), "jobs")
 }
 
+// play plays and judges one job, and decides whether the worker should be replaced after it.
 func (s *server) play(t *testing.T, job Job) Outcome {
 	if job.Spec != nil {
 		s.spec = job.Spec
 	}
-	it := iteration.Iteration{Spec: s.spec, Seed: job.Seed, Logs: job.Logs}
+	it := iteration.Iteration{Spec: s.spec, Seed: job.Seed, KeepLogs: job.Logs}
 	if job.Trace {
-		it.OnPark = func() { fmt.Fprintf(os.Stderr, "%s%s\n", traceMark, debug.Stack()) }
+		it.OnWait = func() { fmt.Fprintf(os.Stderr, "%s%s\n", traceMark, debug.Stack()) }
 	}
-	played := s.stage.Play(t, it)
-	out := summarize(played, len(s.spec.Faults))
+	played := s.runner.Play(t, it)
+	out := judge(played, s.spec, s.target)
 	if job.History {
 		out.History = played.History
 	}
-	if played.Strays {
-		if s.strays++; out.Problem == nil {
+	if played.LeftGoroutines {
+		s.iterationsWithStrays++
+		if out.Problem == nil {
 			out.Warning = diagnoseStrays()
 		}
 	}
 	s.plays++
-	out.Last = s.plays >= maxPlays || s.strays >= maxStrays || out.Problem != nil
+	out.Last = s.plays >= maxPlays || s.iterationsWithStrays >= maxStrays || out.Problem != nil
 	return out
 }
 
-func summarize(played iteration.Outcome, faults int) Outcome {
-	out := Outcome{
-		Violations: played.Violations, Creates: played.Creates, Untied: played.Untied, Events: len(played.History.Events),
-		Fired: make([]int, faults), Digest: digestOf(played.History), Problem: played.Problem,
-	}
-	if out.Creates == 0 {
-		out.Complaint = played.Complaint
-	}
-	for i := range played.History.Events {
-		e := &played.History.Events[i]
-		out.Virtual = e.At
-		if e.Reconcile != nil {
-			out.Reconciles++
-		} else if e.Fault != nil {
-			out.Fired[e.Fault.Index]++
-		}
-	}
-	return out
-}
-
+// send writes an outcome to the parent. It ends the process if that was the last, or if the parent has
+// gone.
 func (s *server) send(out Outcome) {
 	s.mu.Lock()
 	if s.outcomes.Encode(out) != nil || out.Last {
@@ -156,4 +154,5 @@ func (s *server) send(out Outcome) {
 	s.mu.Unlock()
 }
 
-func (s *server) quit(p result.Problem) { s.send(Outcome{Problem: &p, Last: true}) }
+// exitWithProblem tells the parent why the worker cannot go on, and ends the process.
+func (s *server) exitWithProblem(p result.Problem) { s.send(Outcome{Problem: &p, Last: true}) }

@@ -11,16 +11,18 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/soaksim/soaksim/internal/iteration/recording"
 	"github.com/soaksim/soaksim/result"
-	"github.com/soaksim/soaksim/sim"
 )
 
 const (
-	stallVariable = "SOAKSIM_STALL_TIMEOUT"
-	defaultStall  = 10 * time.Second
-	// stallChecks counts looks rather than time, so that a suspended worker is not taken for a frozen one.
+	stallVariable       = "SOAKSIM_STALL_TIMEOUT"
+	defaultStallTimeout = 10 * time.Second
+	// stallChecks is how many checks in a row must see no progress. Counting checks, and not time, keeps a
+	// worker that was suspended from being taken for a frozen one.
 	stallChecks = 20
-	maxStacks   = 3
+	// maxStacks is how many goroutines a diagnosis shows.
+	maxStacks = 3
 )
 
 // stallTimeout is how long, in real time, the scheduler may stand still.
@@ -28,18 +30,22 @@ func stallTimeout() time.Duration {
 	if d, err := time.ParseDuration(os.Getenv(stallVariable)); err == nil && d > 0 {
 		return d
 	}
-	return defaultStall
+	return defaultStallTimeout
 }
 
-// watch calls report if the scheduler stands still while the flag that it returns is set.
-func watch(report func(result.Problem)) *atomic.Bool {
+// startWatchdog returns a flag that is to be set while a job is being played. If the scheduler makes no
+// progress for the stall timeout while it is set, the watchdog calls report with a diagnosis.
+func startWatchdog(report func(result.Problem)) *atomic.Bool {
 	busy := new(atomic.Bool)
 	go func() {
-		var last uint64
-		for still := 0; still < stallChecks; still++ {
+		var lastProgress uint64
+		checksWithoutProgress := 0
+		for checksWithoutProgress < stallChecks {
 			time.Sleep(stallTimeout() / stallChecks)
-			if now := sim.Progress.Load(); now != last || !busy.Load() {
-				last, still = now, -1
+			checksWithoutProgress++
+			if progress := recording.Progress.Load(); progress != lastProgress || !busy.Load() {
+				lastProgress = progress
+				checksWithoutProgress = 0
 			}
 		}
 		report(diagnoseStall())
@@ -47,22 +53,23 @@ func watch(report func(result.Problem)) *atomic.Bool {
 	return busy
 }
 
-// A goroutine is one entry of a stack dump.
+// A goroutine is one entry of a stack dump: what it is doing, its stack, and the number of its synctest
+// bubble.
 type goroutine struct {
 	state, stack string
 	bubble       int
 }
 
-var header = regexp.MustCompile(`^goroutine \d+ \[(.*), synctest bubble (\d+)`)
+var goroutineHeader = regexp.MustCompile(`^goroutine \d+ \[(.*), synctest bubble (\d+)`)
 
 // lastBubble returns the goroutines of the latest iteration.
-func lastBubble() []goroutine {
+func goroutinesOfLastIteration() []goroutine {
 	var dump strings.Builder
 	_ = pprof.Lookup("goroutine").WriteTo(&dump, 2) // Level 2 is the format of a panic, and a Builder cannot fail.
 	var all []goroutine
 	latest := 0
 	for stack := range strings.SplitSeq(dump.String(), "\n\n") {
-		if m := header.FindStringSubmatch(stack); m != nil {
+		if m := goroutineHeader.FindStringSubmatch(stack); m != nil {
 			bubble, _ := strconv.Atoi(m[2])
 			latest = max(latest, bubble)
 			all = append(all, goroutine{state: m[1], stack: stack, bubble: bubble})
@@ -71,27 +78,31 @@ func lastBubble() []goroutine {
 	return slices.DeleteFunc(all, func(g goroutine) bool { return g.bubble != latest })
 }
 
+// diagnoseStall says why virtual time has stopped. Time advances only when every goroutine of the bubble
+// is "durably" blocked, on something inside the bubble, so the cause is among those that are not.
 func diagnoseStall() result.Problem {
-	awake := slices.DeleteFunc(lastBubble(), func(g goroutine) bool { return strings.Contains(g.state, "(durable)") })
-	in := func(states ...string) []goroutine {
+	awake := slices.DeleteFunc(goroutinesOfLastIteration(), func(g goroutine) bool { return strings.Contains(g.state, "(durable)") })
+	inState := func(states ...string) []goroutine {
 		return slices.DeleteFunc(slices.Clone(awake), func(g goroutine) bool {
 			return !slices.ContainsFunc(states, func(s string) bool { return strings.HasPrefix(g.state, s) })
 		})
 	}
 	cause := "a goroutine waits on something outside the simulation, such as I/O or a channel made before the iteration"
-	if spinning := in("running", "runnable"); len(spinning) > 0 {
-		cause, awake = "a goroutine is in a busy loop", spinning
-	} else if locked := in("sync.Mutex", "sync.RWMutex"); len(locked) > 0 {
-		cause, awake = "a goroutine waits on a mutex, which stops virtual time. If the lock is held across a call, run with one worker", locked
+	if spinning := inState("running", "runnable"); len(spinning) > 0 {
+		cause = "a goroutine is in a busy loop"
+		awake = spinning
+	} else if locked := inState("sync.Mutex", "sync.RWMutex"); len(locked) > 0 {
+		cause = "a goroutine waits on a mutex, which stops virtual time. If the lock is held across a call, run with one worker"
+		awake = locked
 	}
-	return result.Problem{Kind: result.Frozen, Message: fmt.Sprintf("no progress for %s: %s", stallTimeout(), cause), Stack: stacks(awake)}
+	return result.Problem{Kind: result.Frozen, Message: fmt.Sprintf("no progress for %s: %s", stallTimeout(), cause), Stack: joinStacks(awake)}
 }
 
-// diagnoseStrays tells a harmless leftover from a reconcile that never returned,
-// whose object the checks could take for halted.
+// diagnoseStrays looks at the goroutines that an iteration left behind. Most are harmless. But a reconcile
+// that never returned makes the iteration frozen, since the checks could take its object for halted.
 func diagnoseStrays() *result.Problem {
 	var hung, others []goroutine
-	for _, g := range lastBubble() {
+	for _, g := range goroutinesOfLastIteration() {
 		if strings.Contains(g.stack, ").reconcileHandler(") {
 			hung = append(hung, g)
 		} else {
@@ -99,12 +110,13 @@ func diagnoseStrays() *result.Problem {
 		}
 	}
 	if len(hung) > 0 {
-		return &result.Problem{Kind: result.Frozen, Message: "a reconcile hung, and did not end with its process", Stack: stacks(hung)}
+		return &result.Problem{Kind: result.Frozen, Message: "a reconcile hung, and did not end with its process", Stack: joinStacks(hung)}
 	}
-	return &result.Problem{Kind: result.StrayGoroutine, Message: "a goroutine outlived its process; it was cut off from both APIs", Stack: stacks(others)}
+	return &result.Problem{Kind: result.StrayGoroutine, Message: "a goroutine outlived its process; it was cut off from both APIs", Stack: joinStacks(others)}
 }
 
-func stacks(all []goroutine) string {
+// joinStacks returns the stacks of the first few goroutines, as one text.
+func joinStacks(all []goroutine) string {
 	var texts []string
 	for _, g := range all[:min(len(all), maxStacks)] {
 		texts = append(texts, g.stack)

@@ -8,14 +8,14 @@ import (
 	"github.com/soaksim/soaksim/fakecloud"
 )
 
-// A Transport serves one process's requests in process.
+// A Transport serves one process's HTTP requests by handing them to the target's API, with no network in between.
 type Transport struct {
 	// API is nil for a target that has none.
 	API   fakecloud.API
 	Cloud fakecloud.Cloud
 	// Loopback is the host and port of the loopback server, which stands for any of the API's hosts.
 	Loopback string
-	// Refuse hears of each request that is not modelled. Any goroutine calls it.
+	// Refuse is called, from any goroutine, for each request that is not modelled.
 	Refuse func(error)
 }
 

@@ -1,4 +1,4 @@
-// Package network keeps the HTTP requests of a controller inside the simulation.
+// Package network keeps a controller's HTTP requests inside the simulation, whichever transport they use.
 package network
 
 import (
@@ -9,20 +9,21 @@ import (
 	"sync/atomic"
 )
 
-// Guard sends every request through http.DefaultTransport to route, and refuses
-// to look up host names. It lasts as long as the OS process.
+// Guard makes http.DefaultTransport hand every request to route. It also makes every look-up of a host
+// name fail, and reports that to refuse, since a controller that looks one up is about to dial a real
+// address. Both last as long as the OS process.
 func Guard(route func(*http.Request) (*http.Response, error), refuse func(error)) {
 	errLookup := errors.New("the controller looked up a host name, so it has a transport of its own: give it Env.Transport or Env.URL")
-	var armed atomic.Bool
+	var warmedUp atomic.Bool
 	net.DefaultResolver = &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) {
-		if armed.Load() {
+		if warmedUp.Load() {
 			refuse(errLookup)
 		}
 		return nil, errLookup
 	}}
-	// The resolver makes channels on first use, which must not belong to a bubble.
+	// The resolver makes channels on first use, which must not belong to a bubble. So it is used once here.
 	_, _ = net.DefaultResolver.LookupHost(context.Background(), "soaksim.invalid")
-	armed.Store(true)
+	warmedUp.Store(true)
 
 	// Much code asserts that the default transport is an *http.Transport, so it stays one.
 	// A clone does not keep the registered protocols, and counts as the controller's own.

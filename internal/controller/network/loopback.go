@@ -15,7 +15,7 @@ import (
 	"github.com/soaksim/soaksim/internal/cloud/httpapi"
 )
 
-// claimTimeout is how long, in real time, a request may wait for its sender's trace.
+// claimTimeout is how long, in real time, a request may wait for its sender's trace hook to claim it.
 const claimTimeout = 3 * time.Second
 
 // A Loopback is a real server for clients that bring a transport of their own.
@@ -28,17 +28,20 @@ const claimTimeout = 3 * time.Second
 // there is only ever one request to claim.
 type Loopback struct {
 	listener net.Listener
-	waiting  chan *exchange
-	refuse   func(error)
+	// waiting hands a request from the server's goroutine to its sender's trace hook.
+	waiting chan *exchange
+	refuse  func(error)
 }
 
+// An exchange is a request that has reached the server, and the way back for its response.
 type exchange struct {
 	request *http.Request
 	// response gets the bytes to send, or nil to drop the connection.
 	response chan []byte
 }
 
-// Listen starts a server on the loopback interface, outside any bubble. It serves until the OS process ends.
+// Listen starts a server on the loopback interface, which serves until the OS process ends. Call it
+// outside any bubble. refuse is called for each request that no sender claims.
 func Listen(refuse func(error)) (*Loopback, error) {
 	listener, err := net.Listen("tcp4", "127.0.0.1:0")
 	if err != nil {
@@ -60,6 +63,8 @@ func Listen(refuse func(error)) (*Loopback, error) {
 // Addr returns the server's host and port.
 func (l *Loopback) Addr() string { return l.listener.Addr().String() }
 
+// serve reads one request from a connection and sends the first byte of every response, the H of HTTP. It
+// then waits for the sender to claim the request, and sends the rest of the response that it gets back.
 func (l *Loopback) serve(conn net.Conn) {
 	defer conn.Close()
 	request, err := http.ReadRequest(bufio.NewReader(conn))
@@ -71,7 +76,8 @@ func (l *Loopback) serve(conn net.Conn) {
 		return
 	}
 	request.Body = io.NopCloser(bytes.NewReader(body))
-	request.URL.Scheme, request.URL.Host = "http", l.Addr()
+	request.URL.Scheme = "http"
+	request.URL.Host = l.Addr()
 	if _, err := io.WriteString(conn, "H"); err != nil {
 		return
 	}
@@ -87,35 +93,37 @@ func (l *Loopback) serve(conn net.Conn) {
 	}
 }
 
-// A Sender is the process behind a trace.
+// A Sender is the simulated process on whose behalf requests are sent.
 type Sender struct {
 	Transport *httpapi.Transport
-	// Wait blocks until it is the calling goroutine's turn to send. It returns the
-	// context in which to serve the request.
-	Wait func() context.Context
+	// WaitForTurn blocks until it is the calling goroutine's turn to send. It returns the context in which to
+	// serve the request.
+	WaitForTurn func() context.Context
 }
 
-// Trace returns a context whose requests can use the loopback server, which may
-// be nil, and no other address.
-func (l *Loopback) Trace(ctx context.Context, s Sender) context.Context {
+// WithTrace returns a context whose requests can use the loopback server, and no other address. The
+// receiver may be nil, and then no address is allowed.
+func (l *Loopback) WithTrace(ctx context.Context, s Sender) context.Context {
 	// Only the sender whose turn it is touches this.
-	var serveIn context.Context
+	var requestContext context.Context
 	return httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		GetConn: func(address string) {
 			if l == nil || address != l.Addr() {
 				s.Transport.Refuse(fmt.Errorf("the controller tried to reach %s through a transport of its own: give it Env.Transport or Env.URL", address))
 				select {} // Returning would let the connection be made.
 			}
-			serveIn = s.Wait()
+			requestContext = s.WaitForTurn()
 		},
 		GotFirstResponseByte: func() {
-			ctx, e := serveIn, <-l.waiting
-			e.response <- render(s.Transport.RoundTrip(e.request.WithContext(ctx)))
+			ctx := requestContext
+			e := <-l.waiting
+			e.response <- serialize(s.Transport.RoundTrip(e.request.WithContext(ctx)))
 		},
 	})
 }
 
-func render(response *http.Response, err error) []byte {
+// serialize returns the bytes of a response, or nil if there is none and the connection should be dropped.
+func serialize(response *http.Response, err error) []byte {
 	if err != nil {
 		return nil
 	}

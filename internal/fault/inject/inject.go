@@ -1,213 +1,216 @@
-// Package inject decides when a scenario's faults fire. It carries out those
-// that only concern a call, and leaves the rest to Actors.
+// Package inject decides when the faults of a scenario fire, and records that they did.
+// What each then does is up to its descriptor in package fault.
 package inject
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/fault"
+	"github.com/soaksim/soaksim/internal/iteration/recording"
 	"github.com/soaksim/soaksim/scenarios"
 	"github.com/soaksim/soaksim/sim"
 )
 
-// A Firing is one occasion for a fault.
-type Firing struct {
-	scenarios.Fault
-	// Key keys the choices that the firing needs.
-	Key string
-	// Process and Call are nil at a moment.
-	Process *sim.Process
-	Call    *history.Call
-	// Length is drawn from the fault's For, or from its By.
-	Length time.Duration
-}
-
-// An Actor aims one kind of fault. It returns what to do and to which object, if
-// to any. A nil act means that there is nothing to strike, and the fault does not fire.
-type Actor func(Firing) (act func(), victim history.Ref)
+// swarmChoice names the random choices by which swarm switches faults and lags on and off.
+const swarmChoice = "swarm"
 
 // An Injector fires the faults of one iteration.
 type Injector struct {
-	sim     *sim.Sim
-	actors  map[scenarios.FaultKind]Actor
-	faults  []*armed
-	locator Locator
-	outages []outage
-	fired   bool
+	sim   *recording.Sim
+	world fault.World
+	// onCalls holds the faults that calls set off. Those that fire at a moment are in the scheduler's queue.
+	onCalls  []*armedFault
+	locator  Locator
+	outages  []outage
+	anyFired bool
 }
 
-// armed is a fault and its counts.
-type armed struct {
+// An armedFault is a fault of the scenario, with its counts in this iteration.
+type armedFault struct {
 	scenarios.Fault
-	index          int
-	key            string
+	kind *fault.Kind
+	// index is the fault's place in the scenario, and key names its random choices.
+	index int
+	key   string
+	// matched counts the calls that passed its filters, and fired the times that it acted.
 	matched, fired int
 }
 
+// An outage is a time during which every call that matches op fails.
 type outage struct {
 	op    history.Op
 	until time.Duration
+	// cause is the name of the kind of fault that began it.
+	cause string
 }
 
-// NeedsActor reports whether a kind of fault does more than disturb calls.
-func NeedsActor(kind scenarios.FaultKind) bool {
-	return !slices.Contains([]scenarios.FaultKind{scenarios.Error, scenarios.LoseReply, scenarios.Delay, scenarios.Outage}, kind)
-}
-
-// Arm sets faults to fire in the chaos phase, which starts now. Under swarm,
-// the seed leaves out about half of them.
-func Arm(s *sim.Sim, faults []scenarios.Fault, swarm bool, actors map[scenarios.FaultKind]Actor) *Injector {
-	in := &Injector{sim: s, actors: actors}
+// Start arms valid faults for the chaos phase, which must be starting now. Under swarm, the
+// seed leaves out about half of them. world may be nil if each has the scope fault.OnCalls.
+func Start(s *recording.Sim, world fault.World, faults []scenarios.Fault, swarm bool) *Injector {
+	in := &Injector{sim: s, world: world}
 	for i, f := range faults {
-		a := &armed{Fault: f, index: i, key: "faults[" + strconv.Itoa(i) + "]"}
-		switch {
-		case swarm && !s.Chance("swarm", a.key, 0.5):
-		case f.At != nil:
-			in.planMoment(a, s.Draw(a.key+".at", "", *f.At))
-		default:
-			in.faults = append(in.faults, a)
+		armed := &armedFault{Fault: f, kind: KindOf(f), index: i, key: "faults[" + strconv.Itoa(i) + "]"}
+		if swarm && !s.Chance(swarmChoice, armed.key, 0.5) {
+			continue
+		}
+		if f.At != nil {
+			in.fireAfter(armed, s.Draw(armed.key+".at", "", *f.At))
+		} else {
+			in.onCalls = append(in.onCalls, armed)
 		}
 	}
 	if len(faults) > 0 {
-		s.Strike = in.strike
+		s.InjectFaults = in.injectIntoCall
 	}
 	return in
 }
 
-// Down reports whether an outage covers op.
-func (in *Injector) Down(op history.Op) bool {
-	in.outages = slices.DeleteFunc(in.outages, func(o outage) bool { return o.until <= in.sim.Now() })
-	return slices.ContainsFunc(in.outages, func(o outage) bool { return o.op.Matches(op) })
-}
+// AnyFired reports whether any fault has fired so far.
+func (in *Injector) AnyFired() bool { return in.anyFired }
 
-// Fired reports whether any fault has fired.
-func (in *Injector) Fired() bool { return in.fired }
+// InOutage reports whether calls of this op are failing because of an outage.
+func (in *Injector) InOutage(op history.Op) bool { return in.outageOf(op) != nil }
 
 // AtRest reports whether every outage is over.
-func (in *Injector) AtRest() bool { return !slices.ContainsFunc(history.Ops(), in.Down) }
+func (in *Injector) AtRest() bool { return !slices.ContainsFunc(history.Ops(), in.InOutage) }
 
-func (in *Injector) planMoment(a *armed, wait time.Duration) {
+// outageOf returns a current outage that covers op, or nil. It forgets those that are over.
+func (in *Injector) outageOf(op history.Op) *outage {
+	in.outages = slices.DeleteFunc(in.outages, func(o outage) bool { return o.until <= in.sim.Now() })
+	for i := range in.outages {
+		if in.outages[i].op.Matches(op) {
+			return &in.outages[i]
+		}
+	}
+	return nil
+}
+
+// fireAfter plans the next moment of a fault. If the fault repeats, that moment plans the one after it.
+func (in *Injector) fireAfter(armed *armedFault, wait time.Duration) {
 	in.sim.After(wait, func() {
-		if !in.sim.Chaos() {
+		if !in.sim.InChaos() {
 			return
 		}
-		if in.due(a, "") {
-			in.fireMoment(a)
+		if in.shouldFire(armed, "") {
+			in.fireAtMoment(armed)
 		}
-		if a.Every != nil {
-			in.planMoment(a, in.sim.Draw(a.key+".every", "", *a.Every))
+		if armed.Every != nil {
+			in.fireAfter(armed, in.sim.Draw(armed.key+".every", "", *armed.Every))
 		}
 	})
 }
 
-func (in *Injector) fireMoment(a *armed) {
-	firing := in.firing(a, nil, nil)
-	if a.Kind == scenarios.Outage {
-		op := cmp.Or(a.Op, "cloud.*")
-		in.outages = append(in.outages, outage{op: op, until: in.sim.Now() + firing.Length})
-		in.record(a, history.Fault{Op: op, For: firing.Length})
-	} else if act, victim := in.actors[a.Kind](firing); act != nil {
-		in.record(a, history.Fault{Object: victim, For: firing.Length})
-		act()
+// fireAtMoment carries out a fault now, if it finds something to act on.
+func (in *Injector) fireAtMoment(armed *armedFault) {
+	firing := in.newFiring(armed)
+	action := armed.kind.Plan(in.world, firing)
+	if action == nil {
+		return
+	}
+	in.recordFiring(armed, history.Fault{Object: action.Object, Op: action.Outage, For: firing.Length})
+	in.carryOut(armed, firing, action)
+}
+
+// carryOut begins the outage of an action, and calls its function. It may lack either.
+func (in *Injector) carryOut(armed *armedFault, firing fault.Firing, action *fault.Action) {
+	if action.Outage != "" {
+		in.outages = append(in.outages, outage{op: action.Outage, until: in.sim.Now() + firing.Length, cause: armed.kind.Name})
+	}
+	if action.Do != nil {
+		action.Do()
 	}
 }
 
-func (in *Injector) strike(p *sim.Process, call *history.Call) sim.Blow {
-	var blow sim.Blow
-	if in.Down(call.Op) {
-		blow.Fail = sim.ErrAmbiguous
-		call.Struck = append(call.Struck, string(scenarios.Outage))
+// injectIntoCall returns the combined effect of all the faults that a call sets off, and
+// notes each in the call's record. An outage may outlast the chaos phase; nothing else does.
+func (in *Injector) injectIntoCall(caller *recording.Process, call *history.Call) sim.FaultEffect {
+	var effect sim.FaultEffect
+	if outage := in.outageOf(call.Op); outage != nil {
+		effect.Error = sim.ErrAmbiguous
+		call.Struck = append(call.Struck, outage.cause)
 	}
-	if !in.sim.Chaos() {
-		return blow
+	if !in.sim.InChaos() {
+		return effect
 	}
 	place := in.locator.Locate(call)
-	for _, a := range in.faults {
-		if !matches(a.Fault, call) {
+	for _, armed := range in.onCalls {
+		if !matchesCall(armed.Fault, call) {
 			continue
 		}
-		if a.matched++; (a.Nth != 0 && a.Nth != a.matched) || !in.due(a, call.For.Name) {
+		armed.matched++
+		isWantedCall := armed.Nth == 0 || armed.Nth == armed.matched
+		if !isWantedCall || !in.shouldFire(armed, call.For.Name) {
 			continue
 		}
-		firing := in.firing(a, p, call)
-		if in.add(&blow, firing) {
-			in.record(a, history.Fault{Call: new(place), For: firing.Length})
-			call.Struck = append(call.Struck, describe(a.Fault))
+		firing := in.newFiring(armed)
+		firing.Call, firing.Caller = call, caller.Name()
+		if in.addToEffect(&effect, armed, firing) {
+			in.recordFiring(armed, history.Fault{Call: new(place), For: firing.Length})
+			call.Struck = append(call.Struck, armed.kind.Label(firing.Settings))
 		}
 	}
-	return blow
+	return effect
 }
 
-// add works a firing into a call's blow, and reports whether it had anything to strike.
-func (in *Injector) add(blow *sim.Blow, f Firing) bool {
+// addToEffect adds one firing to what goes wrong with a call. It returns false if the fault found nothing to act on.
+func (in *Injector) addToEffect(effect *sim.FaultEffect, armed *armedFault, firing fault.Firing) bool {
+	if armed.kind.AffectCall != nil {
+		return armed.kind.AffectCall(in.world, firing, effect)
+	}
+	action := armed.kind.Plan(in.world, firing)
+	if action == nil {
+		return false
+	}
+	act := func() { in.carryOut(armed, firing, action) }
 	switch {
-	case f.Kind == scenarios.Error && f.Definite:
-		blow.Fail = sim.ErrRejected
-	case f.Kind == scenarios.Error:
-		blow.Fail = sim.ErrAmbiguous
-	case f.Kind == scenarios.LoseReply:
-		blow.LoseReply = true
-	case f.Kind == scenarios.Delay && f.When == scenarios.Before:
-		blow.Hold += f.Length
-	case f.Kind == scenarios.Delay:
-		blow.Late += f.Length
+	case firing.Before && armed.kind.KillsCaller:
+		// Killing the caller first would drop the call from the history, and the call is what
+		// shows where the fault fired. So it is recorded as failed, and the kill follows.
+		effect.Error = sim.ErrKilled
+		effect.After = append(effect.After, act)
+	case firing.Before:
+		effect.Before = append(effect.Before, act)
 	default:
-		act, _ := in.actors[f.Kind](f)
-		if act == nil {
-			return false
-		}
-		switch before := f.When == scenarios.Before; {
-		case before && (f.Kind == scenarios.Crash || f.Kind == scenarios.Restore):
-			// The call dies with its caller, but still has its place in the history.
-			blow.Fail, blow.After = sim.ErrCutOff, append(blow.After, act)
-		case before || f.Kind == scenarios.Conflict:
-			blow.Before = append(blow.Before, act)
-		default:
-			blow.After = append(blow.After, act)
-		}
+		effect.After = append(effect.After, act)
 	}
 	return true
 }
 
-func matches(f scenarios.Fault, call *history.Call) bool {
-	return f.Op.Matches(call.Op) && Names(f.Object, call.For) && (f.Sets == "" || slices.Contains(call.Sets, f.Sets))
+// matchesCall reports whether a call passes a fault's "op", "object" and "sets" filters.
+func matchesCall(f scenarios.Fault, call *history.Call) bool {
+	return f.Op.Matches(call.Op) && fault.MatchesObject(f.Object, call.For) && (f.Sets == "" || slices.Contains(call.Sets, f.Sets))
 }
 
-// Names reports whether a fault's object filter, which may be empty, covers ref.
-func Names(filter string, ref history.Ref) bool {
-	return filter == "" || filter == ref.Name || filter == ref.Kind+"/"+ref.Name
-}
-
-// due applies the filters that calls and moments share.
-func (in *Injector) due(a *armed, whom string) bool {
-	if a.Times != 0 && a.fired >= a.Times {
+// shouldFire applies a fault's "times" and "probability". The chance is drawn for the
+// object that a call is made for, so that other objects' calls do not change it.
+func (in *Injector) shouldFire(armed *armedFault, objectName string) bool {
+	if armed.Times != 0 && armed.fired >= armed.Times {
 		return false
 	}
-	return a.Probability == nil || in.sim.Chance(a.key, whom, *a.Probability)
+	return armed.Probability == nil || in.sim.Chance(armed.key, objectName, *armed.Probability)
 }
 
-func (in *Injector) firing(a *armed, p *sim.Process, call *history.Call) Firing {
-	length := a.For
-	if a.Kind == scenarios.ClockStep {
-		length = a.By
+// newFiring returns a firing of a fault, with its length drawn.
+func (in *Injector) newFiring(armed *armedFault) fault.Firing {
+	return fault.Firing{
+		Settings: fault.Settings{
+			Op: armed.Op, Object: armed.Object, Before: armed.When == scenarios.Before,
+			Definite: armed.Definite, Expire: armed.Expire, Careless: armed.Careless,
+			Annotation: armed.Annotation, Value: armed.Value, Status: string(armed.Status), Age: armed.Age,
+		},
+		Key:    armed.key,
+		Length: in.sim.Draw(armed.key+".for", "", *LengthOf(&armed.Fault)),
 	}
-	return Firing{Fault: a.Fault, Key: a.key, Process: p, Call: call, Length: in.sim.Draw(a.key+".for", "", length)}
 }
 
-func (in *Injector) record(a *armed, f history.Fault) {
-	a.fired++
-	in.fired = true
-	f.Index, f.Kind = a.index, string(a.Kind)
-	in.sim.Record(history.Event{Fault: &f})
-}
-
-func describe(f scenarios.Fault) string {
-	switch f.Kind {
-	case scenarios.Error, scenarios.LoseReply, scenarios.Conflict:
-		return string(f.Kind)
-	}
-	return string(f.Kind) + " " + string(cmp.Or(f.When, scenarios.After))
+// recordFiring counts a firing, and adds it to the history.
+func (in *Injector) recordFiring(armed *armedFault, event history.Fault) {
+	armed.fired++
+	in.anyFired = true
+	event.Index = armed.index
+	event.Kind = armed.kind.Name
+	in.sim.Record(history.Event{Fault: &event})
 }

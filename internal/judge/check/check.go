@@ -1,22 +1,26 @@
-// Package check judges a history. Each finding has a file, and none of them
-// asks the controller for its account or depends on anything but the history
-// and the Rules.
+// Package check finds the violations in a history. Each finding has a file of its own.
+//
+// A check reads the state that the history has led to, which package state keeps, and the
+// Rules. It changes neither, and never relies on what the controller says of itself.
 package check
 
 import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 )
 
 // Rules are what the target claims and the scenario allows.
 type Rules struct {
-	// GracePeriod is zero, and PendingAnnotation false, where the target does not claim them.
-	GracePeriod       time.Duration
+	// GracePeriod is for how long after a create the target claims not to believe a NotFound. Zero claims nothing.
+	GracePeriod time.Duration
+	// PendingAnnotation is set if the target claims to store a pending stamp before each create.
 	PendingAnnotation bool
-	// Pool is how many clients a process may keep open between reconciles.
-	Pool       int
+	// Pool is how many cloud clients a process may keep open between reconciles.
+	Pool int
+	// StaleAfter is how long an object may wrongly claim health.
 	StaleAfter time.Duration
 }
 
@@ -28,73 +32,92 @@ type Judgement struct {
 	Creates, Untied int
 }
 
-// An observer sees each event once the world has taken it in.
-type observer func(w *World, e *history.Event) []result.Violation
+// An eventCheck is called for each event, once the state has taken that event in.
+type eventCheck func(s *state.State, e *history.Event) []result.Violation
 
-// Judge returns every violation in a history, each once, in the order found.
-func Judge(h history.History, rules Rules) Judgement {
-	observers := []observer{
-		whenJudged(leaks), whenJudged(halts), whenJudged(stuck), atEnd(duplicates), wrongDeletes,
-		atEnd(staleStatus(rules.StaleAfter)), handleLeaks(rules.Pool), panics,
+// A stateCheck looks at the state alone, at the times that whenSettled or atEnd picks.
+type stateCheck func(s *state.State) []result.Violation
+
+// checksFor returns the checks that apply to one history. Some remember what they have seen of it.
+func checksFor(h history.History, rules Rules) []eventCheck {
+	checks := []eventCheck{
+		whenSettled(findLeaks),
+		whenSettled(findHalts),
+		whenSettled(findStuck),
+		atEnd(findDuplicates),
+		findWrongDelete,
+		atEnd(newStaleStatusCheck(rules.StaleAfter)),
+		newHandleLeakCheck(rules.Pool),
+		findPanic,
 	}
 	if rules.GracePeriod > 0 {
-		observers = append(observers, graceViolations(h.Start, rules.GracePeriod))
+		checks = append(checks, newGraceCheck(h.Start, rules.GracePeriod))
 	}
 	if rules.PendingAnnotation {
-		observers = append(observers, pendingViolations())
+		checks = append(checks, newPendingCheck())
 	}
+	return checks
+}
 
-	var j Judgement
-	seen := map[result.Violation]bool{}
-	w := NewWorld()
-	w.patience = 0 // All the waiting that the scenario allows has been done.
+// Judge returns every violation in a finished history, each once, in the order found.
+func Judge(h history.History, rules Rules) Judgement {
+	var judgement Judgement
+	checks := checksFor(h, rules)
+	reported := map[result.Violation]bool{}
+	tracker := state.NewTracker(0)
 	for i := range h.Events {
-		e := &h.Events[i]
-		w.apply(e)
-		for _, observe := range observers {
-			for _, v := range observe(w, e) {
-				if key := identity(v); !seen[key] {
-					seen[key] = true
-					j.Violations = append(j.Violations, v)
+		event := &h.Events[i]
+		tracker.Apply(event)
+		for _, check := range checks {
+			for _, violation := range check(tracker.State(), event) {
+				if key := identityOf(violation); !reported[key] {
+					reported[key] = true
+					judgement.Violations = append(judgement.Violations, violation)
 				}
 			}
 		}
 	}
-	for _, r := range w.resources {
-		if r.requested() {
-			j.Creates++
-			if r.owner == nil {
-				j.Untied++
-			}
-		}
-	}
-	return j
+	judgement.countCreates(tracker.State())
+	return judgement
 }
 
-// identity is what makes two violations the same one.
-func identity(v result.Violation) result.Violation {
+func (j *Judgement) countCreates(s *state.State) {
+	for _, r := range s.Resources {
+		if !r.MadeByController() {
+			continue
+		}
+		j.Creates++
+		if r.Owner == nil {
+			j.Untied++
+		}
+	}
+}
+
+// identityOf keeps just the fields that make two violations the same one: the finding, and
+// the resource or, if there is none, the object.
+func identityOf(v result.Violation) result.Violation {
 	if v.ID != "" {
 		return result.Violation{Finding: v.Finding, Kind: v.Kind, ID: v.ID}
 	}
 	return result.Violation{Finding: v.Finding, Object: v.Object}
 }
 
-// whenJudged runs a check on the world as it stands after settling and after teardown.
-func whenJudged(check func(*World) []result.Violation) observer {
-	return func(w *World, e *history.Event) []result.Violation {
+// whenSettled runs a check twice: once the controller has settled after the chaos phase, and once it has after teardown.
+func whenSettled(check stateCheck) eventCheck {
+	return func(s *state.State, e *history.Event) []result.Violation {
 		if e.Phase != history.Teardown && e.Phase != history.End {
 			return nil
 		}
-		return check(w)
+		return check(s)
 	}
 }
 
-// atEnd runs a check that looks back over the whole history.
-func atEnd(check func(*World) []result.Violation) observer {
-	return func(w *World, e *history.Event) []result.Violation {
+// atEnd runs a check once, at the last event, so that it can look back over the whole history.
+func atEnd(check stateCheck) eventCheck {
+	return func(s *state.State, e *history.Event) []result.Violation {
 		if e.Phase != history.End {
 			return nil
 		}
-		return check(w)
+		return check(s)
 	}
 }

@@ -3,29 +3,35 @@ package check
 import (
 	"slices"
 
+	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 )
 
-// duplicates looks back from the end, when every resource that can be tied to
-// an object has been. Two that the object recorded together were both wanted.
-func duplicates(w *World) []result.Violation {
+// findDuplicates finds each resource that was made for an object while another of the same kind
+// existed for it. It runs at the end, when every resource that can be tied to an object has been.
+// Two that the object has recorded together were both wanted, and are no duplicates.
+func findDuplicates(s *state.State) []result.Violation {
 	type group struct {
-		owner *object
+		owner *state.Object
 		kind  string
 	}
 	var found []result.Violation
-	standing := map[group][]*resource{}
-	for _, r := range w.resources {
-		if r.CloudMade || r.owner == nil {
+	// existing holds, for each group, the resources that existed when its latest was created.
+	existing := map[group][]*state.Resource{}
+	for _, r := range s.Resources {
+		if r.CloudMade || r.Owner == nil {
 			continue
 		}
-		g := group{r.owner, r.Kind}
-		earlier := slices.DeleteFunc(standing[g], func(old *resource) bool { return old.until != 0 && old.until < r.from })
-		if i := slices.IndexFunc(earlier, func(old *resource) bool { return !old.sibling || !r.sibling }); i >= 0 && r.requested() {
-			found = append(found, r.violation(result.Duplicate, r.createdAt,
-				r.ID+" was made for "+r.owner.Ref.String()+" while "+earlier[i].ID+" existed"))
+		key := group{owner: r.Owner, kind: r.Kind}
+		older := slices.DeleteFunc(existing[key], func(old *state.Resource) bool {
+			return old.DeletedStep != 0 && old.DeletedStep < r.CreatedStep
+		})
+		original := slices.IndexFunc(older, func(old *state.Resource) bool { return !old.HasSibling || !r.HasSibling })
+		if original >= 0 && r.MadeByController() {
+			message := r.ID + " was made for " + r.Owner.Ref.String() + " while " + older[original].ID + " existed"
+			found = append(found, resourceViolation(result.Duplicate, r, r.CreatedAt, message))
 		}
-		standing[g] = append(earlier, r)
+		existing[key] = append(older, r)
 	}
 	return found
 }

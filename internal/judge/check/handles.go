@@ -6,19 +6,24 @@ import (
 	"slices"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 )
 
-func handleLeaks(pool int) observer {
+// newHandleLeakCheck returns the check of cloud clients. A process may hold one for each reconcile
+// that it can run at once, or pool of them if that is more, and only pool once it has nothing left
+// to do. It must not close a client twice, or use one that it has closed.
+func newHandleLeakCheck(pool int) eventCheck {
+	// open counts the open clients of each process.
 	open := map[string]int{}
-	return func(w *World, e *history.Event) []result.Violation {
-		blame := func(process, format string, args ...any) []result.Violation {
+	return func(s *state.State, e *history.Event) []result.Violation {
+		violation := func(process, format string, args ...any) []result.Violation {
 			return []result.Violation{{Finding: result.HandleLeak, At: e.At, Message: process + " " + fmt.Sprintf(format, args...)}}
 		}
-		if e.Phase == history.End && w.idle() {
-			for _, process := range slices.Sorted(maps.Keys(w.running)) {
+		if e.Phase == history.End && !hasWorkLeft(s) {
+			for _, process := range slices.Sorted(maps.Keys(s.Running)) {
 				if open[process] > pool {
-					return blame(process, "still held %d of its clients when idle after teardown", open[process])
+					return violation(process, "still held %d of its clients when idle after teardown", open[process])
 				}
 			}
 		}
@@ -27,21 +32,22 @@ func handleLeaks(pool int) observer {
 		}
 		switch e.Handle.Change {
 		case history.Opened:
-			if open[e.By]++; open[e.By] > max(e.Handle.Workers, pool) {
-				return blame(e.By, "held %d clients at once, but needs at most %d", open[e.By], max(e.Handle.Workers, pool))
+			open[e.By]++
+			if needed := max(e.Handle.Workers, pool); open[e.By] > needed {
+				return violation(e.By, "held %d clients at once, but needs at most %d", open[e.By], needed)
 			}
 		case history.Closed:
 			open[e.By]--
 		case history.ClosedTwice:
-			return blame(e.By, "closed client %d twice", e.Handle.ID)
+			return violation(e.By, "closed client %d twice", e.Handle.ID)
 		case history.UsedAfterClose:
-			return blame(e.By, "used client %d after closing it", e.Handle.ID)
+			return violation(e.By, "used client %d after closing it", e.Handle.ID)
 		}
 		return nil
 	}
 }
 
-// idle reports whether the controller has no object left to work on.
-func (w *World) idle() bool {
-	return !slices.ContainsFunc(w.objects, func(o *object) bool { return !o.Gone && !w.isHalted(o) })
+// hasWorkLeft reports whether any object remains that the controller has not halted on.
+func hasWorkLeft(s *state.State) bool {
+	return slices.ContainsFunc(s.Objects, func(o *state.Object) bool { return !o.Gone && !s.IsHalted(o) })
 }

@@ -1,40 +1,21 @@
 package check
 
-import "github.com/soaksim/soaksim/result"
+import (
+	"github.com/soaksim/soaksim/internal/judge/state"
+	"github.com/soaksim/soaksim/result"
+)
 
-func leaks(w *World) []result.Violation {
+// findLeaks reports each resource that the controller made or imported, that still exists, and that no object records.
+func findLeaks(s *state.State) []result.Violation {
 	var found []result.Violation
-	for _, r := range w.leaked() {
-		made := ""
-		if r.given {
-			made = ", imported by " + r.owner.Ref.String()
-		} else if r.owner != nil {
-			made = ", made for " + r.owner.Ref.String()
+	for _, r := range s.Leaked() {
+		origin := ""
+		if r.Preexisting {
+			origin = ", imported by " + r.Owner.Ref.String()
+		} else if r.Owner != nil {
+			origin = ", made for " + r.Owner.Ref.String()
 		}
-		found = append(found, r.violation(result.Leak, w.now, r.ID+made+"; no object records it"))
+		found = append(found, resourceViolation(result.Leak, r, s.Now, r.ID+origin+"; no object records it"))
 	}
 	return found
-}
-
-// leaked returns the resources that exist with nothing to account for them.
-func (w *World) leaked() []*resource {
-	covered := map[*resource]bool{}
-	for _, h := range w.halts() {
-		for _, r := range h.made {
-			covered[r] = true
-		}
-	}
-	var leaked []*resource
-	for _, r := range w.resources {
-		if w.unrecorded(r) && !covered[r] {
-			leaked = append(leaked, r)
-		}
-	}
-	return leaked
-}
-
-// unrecorded reports whether a resource exists, is meant to stay, and is no object's.
-func (w *World) unrecorded(r *resource) bool {
-	answerable := r.requested() || (r.given && r.owner != nil)
-	return answerable && r.until == 0 && !r.orphaned && w.recorder(r) == nil
 }

@@ -2,10 +2,12 @@ package check
 
 import (
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 )
 
-func panics(_ *World, e *history.Event) []result.Violation {
+// findPanic reports a panic in a reconcile.
+func findPanic(_ *state.State, e *history.Event) []result.Violation {
 	if e.Panic == nil {
 		return nil
 	}

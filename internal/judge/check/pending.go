@@ -2,26 +2,30 @@ package check
 
 import (
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 )
 
-// pendingViolations compares stamps with "not before", because a stamp that is
-// written again within the same second leaves no trace.
-func pendingViolations() observer {
-	all := attempts{}
-	return func(w *World, e *history.Event) []result.Violation {
-		o, earlier := all.see(w, e)
-		var why string
+// newPendingCheck returns the check of a target's claim to use the pending stamp. Before each
+// create that stamp must be stored and be the newest, and the create before must have a stored outcome.
+//
+// Stamps are in whole seconds, so one that is written again within a second leaves no trace.
+// Equal stamps therefore get the benefit of the doubt.
+func newPendingCheck() eventCheck {
+	creates := createLog{}
+	return func(s *state.State, e *history.Event) []result.Violation {
+		o, earlier := creates.observe(s, e)
+		var mistake string
 		switch {
 		case o == nil:
 			return nil
 		case o.Gone || o.Pending.IsZero() || o.Pending.Before(o.Succeeded) || o.Pending.Before(o.Failed):
-			why = "got a create with no pending stamp stored for it"
-		case earlier.made && o.Succeeded.Before(earlier.pending) && o.Failed.Before(earlier.pending):
-			why = "got a create while an earlier one had no stored outcome"
+			mistake = "got a create with no pending stamp stored for it"
+		case earlier.happened && o.Succeeded.Before(earlier.pending) && o.Failed.Before(earlier.pending):
+			mistake = "got a create while an earlier one had no stored outcome"
 		default:
 			return nil
 		}
-		return []result.Violation{o.violation(result.PendingViolation, e.At, why)}
+		return []result.Violation{objectViolation(result.PendingViolation, o, e.At, mistake)}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/judge/check"
+	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 )
 
@@ -35,6 +36,7 @@ func newScript() *script {
 
 func (s *script) add(e history.Event) *script {
 	e.At = s.now
+	e.ByController = e.By == s.process
 	s.events = append(s.events, e)
 	return s
 }
@@ -196,8 +198,7 @@ func (s *script) first(f result.Finding) result.Violation {
 	return result.Violation{}
 }
 
-func (s *script) world() *check.World {
-	w := check.NewWorld()
-	w.Advance(s.events, s.now)
-	return w
+// liveState returns the state as a running iteration would see it now.
+func (s *script) liveState() *state.State {
+	return state.NewTracker(state.HaltPatience).CatchUp(s.events, s.now)
 }

@@ -6,116 +6,118 @@ import (
 
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/judge/explain"
+	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 )
 
-func staleStatus(limit time.Duration) func(*World) []result.Violation {
-	return func(w *World) []result.Violation {
+// newStaleStatusCheck returns the check that finds objects which claimed to be ready and synced
+// for longer than limit while a read of the cloud would have shown otherwise.
+func newStaleStatusCheck(limit time.Duration) stateCheck {
+	return func(s *state.State) []result.Violation {
 		var found []result.Violation
-		for _, o := range w.objects {
-			if at, why := w.staleFor(o, limit); why != "" {
-				found = append(found, o.violation(result.StaleStatus, at,
-					"claimed health for over "+explain.Length(limit)+" while a read would have "+why))
+		for _, o := range s.Objects {
+			if at, contradiction := firstStaleMoment(s, o, limit); contradiction != "" {
+				message := "claimed health for over " + explain.FormatDuration(limit) + " while a read would have " + contradiction
+				found = append(found, objectViolation(result.StaleStatus, o, at, message))
 			}
 		}
 		return found
 	}
 }
 
-// staleFor returns when and why an object's claim first stayed wrong beyond the limit.
-func (w *World) staleFor(o *object, limit time.Duration) (time.Duration, string) {
+// firstStaleMoment returns the time at which an object's claim of health had first been wrong for
+// longer than limit, and what a read would have shown then. That text is empty if there was no such
+// time. While no controller could have written a status, the count stands still.
+func firstStaleMoment(s *state.State, o *state.Object, limit time.Duration) (at time.Duration, contradiction string) {
 	var wrongFor time.Duration
-	for i, c := range o.changes {
-		if s := c.state; !s.Ready || s.Unsynced || s.Deleting || s.Gone {
+	for i, version := range o.Versions {
+		if !claimsHealth(version.State) {
 			wrongFor = 0
 			continue
 		}
-		claim := span{c.at, w.now}
-		if i+1 < len(o.changes) {
-			claim.to = o.changes[i+1].at
+		claim := state.Span{From: version.At, To: s.Now}
+		if i+1 < len(o.Versions) {
+			claim.To = o.Versions[i+1].At
 		}
-		from := claim.from
-		for _, to := range w.turningPoints(c.state, claim) {
-			why := w.contradiction(c.state, from)
-			switch {
-			case why == "":
+		for _, span := range splitWhereReadsChange(s, version.State, claim) {
+			contradiction = contradictionAt(s, version.State, span.From)
+			if contradiction == "" {
 				wrongFor = 0
-			case !within(w.blind, from):
-				if wrongFor += to - from; wrongFor > limit {
-					return to - (wrongFor - limit), why
-				}
+				continue
 			}
-			from = to
+			if anyContains(s.StatusUnwritable, span.From) {
+				continue
+			}
+			wrongFor += span.To - span.From
+			if wrongFor > limit {
+				return span.To - (wrongFor - limit), contradiction
+			}
 		}
 	}
 	return 0, ""
 }
 
-// turningPoints returns the times in a span at which a read's answer, or a
-// controller's chance to act on it, changes. The span's end is the last.
-func (w *World) turningPoints(o *history.Object, in span) []time.Duration {
-	var points []time.Duration
-	for _, s := range slices.Concat(w.blind, w.unreadable) {
-		points = append(points, s.from, s.to)
+func claimsHealth(o *history.Object) bool { return o.Ready && !o.Unsynced && !o.Deleting && !o.Gone }
+
+// splitWhereReadsChange cuts a span into pieces, within each of which a read of the object's
+// resources gives one answer, and a controller either can or cannot write a status.
+func splitWhereReadsChange(s *state.State, o *history.Object, whole state.Span) []state.Span {
+	var cuts []time.Duration
+	for _, span := range slices.Concat(s.StatusUnwritable, s.CloudUnreadable) {
+		cuts = append(cuts, span.From, span.To)
 	}
 	for _, id := range o.IDs {
-		for _, r := range w.byID[id] {
-			for _, v := range r.views {
-				points = append(points, v.at)
+		for _, r := range s.ResourcesWithID(id) {
+			for _, read := range r.Reads {
+				cuts = append(cuts, read.At)
 			}
 		}
 	}
-	points = slices.DeleteFunc(points, func(t time.Duration) bool { return t <= in.from || t >= in.to })
-	slices.Sort(points)
-	return append(points, in.to)
+	cuts = slices.DeleteFunc(cuts, func(t time.Duration) bool { return t <= whole.From || t >= whole.To })
+	slices.Sort(cuts)
+
+	var pieces []state.Span
+	from := whole.From
+	for _, to := range append(cuts, whole.To) {
+		pieces = append(pieces, state.Span{From: from, To: to})
+		from = to
+	}
+	return pieces
 }
 
-// contradiction says how a read at a time would have belied a healthy object.
-func (w *World) contradiction(o *history.Object, at time.Duration) string {
-	if within(w.unreadable, at) {
+// contradictionAt says how a read at this time would have shown an object not to be healthy, in
+// words that follow "a read would have". It returns "" if the read would have agreed.
+func contradictionAt(s *state.State, o *history.Object, at time.Duration) string {
+	if anyContains(s.CloudUnreadable, at) {
 		return "failed"
 	}
 	if len(o.IDs) == 0 {
 		return "had no ID to look for"
 	}
 	for _, id := range o.IDs {
-		switch seen := w.visible(o, id, at); {
-		case seen == nil || seen.Change == history.Deleted:
+		seen := readAt(s, o, id, at)
+		if seen == nil || seen.Change == history.Deleted {
 			return "missed " + id
-		case differs(o, seen):
+		}
+		if state.DiffersFromSpec(o, seen) {
 			return "shown " + id + " to differ from its spec"
 		}
 	}
 	return ""
 }
 
-func (w *World) visible(o *history.Object, id string, at time.Duration) *history.Resource {
-	for _, r := range slices.Backward(w.byID[id]) {
-		for _, v := range slices.Backward(r.views) {
-			if v.at <= at && accepts(o, r) {
-				return v.state
+// readAt returns what a get of one of an object's IDs would have shown at a time, or nil if it would have shown nothing yet.
+func readAt(s *state.State, o *history.Object, id string, at time.Duration) *history.Resource {
+	for _, r := range slices.Backward(s.ResourcesWithID(id)) {
+		for _, read := range slices.Backward(r.Reads) {
+			if read.At <= at && state.CanRecord(o, r.Kind) {
+				return read.State
 			}
 		}
 	}
 	return nil
 }
 
-// differs goes by the spec where the target says how to read it, and otherwise by drift.
-func differs(o *history.Object, r *history.Resource) bool {
-	if o.ObserveOnly {
-		return false
-	}
-	if o.Wants == nil {
-		return r.Drifted
-	}
-	for field, want := range o.Wants {
-		if r.Fields[field] != want {
-			return true
-		}
-	}
-	return false
-}
-
-func within(spans []span, t time.Duration) bool {
-	return slices.ContainsFunc(spans, func(s span) bool { return s.from <= t && t < s.to })
+func anyContains(spans []state.Span, t time.Duration) bool {
+	return slices.ContainsFunc(spans, func(span state.Span) bool { return span.From <= t && t < span.To })
 }

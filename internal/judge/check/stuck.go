@@ -1,57 +1,40 @@
 package check
 
 import (
-	"slices"
-
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 )
 
-func stuck(w *World) []result.Violation {
+// findStuck reports each object that, once the controller has had time to settle, is neither ready
+// nor gone as it should be. An object that is halted, or waits for one that is, has a finding of its own.
+func findStuck(s *state.State) []result.Violation {
 	var found []result.Violation
-	halts := w.halts()
-	for _, o := range w.objects {
-		if why := w.whyStuck(o, halts, w.phase == history.End); why != "" {
-			found = append(found, o.violation(result.Stuck, w.now, why))
+	halts := s.Halts()
+	for _, o := range s.Objects {
+		if o.Gone || s.IsHalted(o) || s.WaitsForHalt(o, halts) {
+			continue
+		}
+		if why := whyStuck(s, o); why != "" {
+			found = append(found, objectViolation(result.Stuck, o, s.Now, why))
 		}
 	}
 	return found
 }
 
-func (w *World) whyStuck(o *object, halts []halt, tornDown bool) string {
+// whyStuck says what an existing object has failed to reach, or returns "" if it is as it should be.
+func whyStuck(s *state.State, o *state.Object) string {
 	switch {
-	case o.Gone || w.isHalted(o) || w.behindHalt(o, halts):
-		return ""
 	case o.Deleting:
 		return "was deleted, but never went"
-	case tornDown:
+	case s.Phase == history.End:
 		return "remains after teardown"
 	case len(o.IDs) == 0:
 		return "records no resource after settling"
-	case len(w.recordedBy(o)) == 0:
+	case len(s.RecordedBy(o)) == 0:
 		return "records " + o.IDs[0] + ", which does not exist"
 	case !o.Ready:
 		return "is not ready after settling"
 	}
 	return ""
-}
-
-// behindHalt reports whether an object can only be waiting for a halted one of
-// its set: it has not begun to create, or it cannot delete a parent of the halted
-// one's resource.
-func (w *World) behindHalt(o *object, halts []halt) bool {
-	for _, h := range halts {
-		if h.Set != o.Set {
-			continue
-		}
-		if !o.Deleting && !o.triedToCreate {
-			return true
-		}
-		if o.Deleting && slices.ContainsFunc(append(w.recordedBy(h.object), h.made...), func(r *resource) bool {
-			return slices.ContainsFunc(r.Parents, func(id string) bool { return slices.Contains(o.IDs, id) })
-		}) {
-			return true
-		}
-	}
-	return false
 }

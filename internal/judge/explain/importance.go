@@ -9,28 +9,39 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-// Telling returns, in their order, the limit events that tell most about a violation.
-// With a resource comes its deletion, or it would seem to have leaked too.
-func Telling(events []history.Event, v result.Violation, limit int) []history.Event {
+const (
+	// nearbyEvents is how many events on either side of a key event rank above all others.
+	nearbyEvents = 5
+	// maxLandmarks is how many landmarks rank next: faults, starts of phases, and
+	// events about the violation's resource.
+	maxLandmarks = 12
+)
+
+// MostInformative returns at most limit events, in their original order, choosing those
+// that say most about a violation. Whenever it keeps an event about a resource, it also
+// keeps the deletion of that resource, which would otherwise seem to have leaked too.
+func MostInformative(events []history.Event, v result.Violation, limit int) []history.Event {
 	if len(events) <= limit {
 		return events
 	}
-	deletions := map[string]int{}
+	deletionOf := map[string]int{}
 	for i, e := range events {
 		if e.Resource != nil && e.Resource.Change == history.Deleted {
-			deletions[e.Resource.ID] = i
+			deletionOf[e.Resource.ID] = i
 		}
 	}
 	keep := map[int]bool{}
-	for _, i := range byImportance(events, v) {
-		end := i
-		if r := events[i].Resource; r != nil {
-			end = max(i, deletions[r.ID])
+	for _, i := range rankByImportance(events, v) {
+		together := []int{i}
+		if r := events[i].Resource; r != nil && deletionOf[r.ID] > i {
+			together = append(together, deletionOf[r.ID])
 		}
-		if len(keep) == limit || (end != i && len(keep) == limit-1) {
+		if len(keep)+len(together) > limit {
 			break
 		}
-		keep[i], keep[end] = true, true
+		for _, index := range together {
+			keep[index] = true
+		}
 	}
 	var kept []history.Event
 	for _, i := range slices.Sorted(maps.Keys(keep)) {
@@ -39,62 +50,58 @@ func Telling(events []history.Event, v result.Violation, limit int) []history.Ev
 	return kept
 }
 
-const (
-	// nearby is how many events on either side of a turning point outrank all others.
-	nearby = 5
-	// landmarks is how many faults, phases and mentions of the resource come next.
-	landmarks = 12
-)
-
-// byImportance returns the indexes of events, the most telling first.
-func byImportance(events []history.Event, v result.Violation) []int {
-	points := turningPoints(events, v)
-	distance := func(i int) int {
-		nearest := len(events)
-		for _, p := range points {
-			nearest = min(nearest, max(i-p, p-i))
-		}
-		return nearest
+// rankByImportance returns the indexes of all events, the most informative first: those
+// next to the violation or its likely cause, then landmarks, and then the rest. Within each
+// of these groups, the events closest to the violation or the cause come first.
+func rankByImportance(events []history.Event, v result.Violation) []int {
+	cause, moment := keyEvents(events, v)
+	distance := func(i int) int { return min(abs(i-cause), abs(i-moment)) }
+	byDistance := make([]int, len(events))
+	for i := range byDistance {
+		byDistance[i] = i
 	}
-	order := make([]int, len(events))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(distance(a), distance(b)) })
+	slices.SortStableFunc(byDistance, func(a, b int) int { return cmp.Compare(distance(a), distance(b)) })
 
-	var near, marks, rest []int
-	for _, i := range order {
-		switch e := events[i]; {
-		case distance(i) <= nearby:
-			near = append(near, i)
-		case len(marks) < landmarks && (mentions(e, v.ID) || e.Phase != "" || isFault(e)):
-			marks = append(marks, i)
+	var nearby, landmarks, rest []int
+	for _, i := range byDistance {
+		e := events[i]
+		switch {
+		case distance(i) <= nearbyEvents:
+			nearby = append(nearby, i)
+		case len(landmarks) < maxLandmarks && (mentionsResource(e, v.ID) || e.Phase != "" || showsFault(e)):
+			landmarks = append(landmarks, i)
 		default:
 			rest = append(rest, i)
 		}
 	}
-	return slices.Concat(near, marks, rest)
+	return slices.Concat(nearby, landmarks, rest)
 }
 
-// turningPoints finds the moment of the violation and the likely cause. They can be far
-// apart: leaks, halts and stuck objects are only established once the world has settled.
-func turningPoints(events []history.Event, v result.Violation) []int {
-	moment, lastFault := 0, -1
+// keyEvents returns the indexes of the violation's likely cause and of the last event up
+// to the violation itself. The two can be far apart, because leaks, halts and stuck objects
+// are only established once everything has settled. The cause is taken to be the first event
+// about the violation's resource or, if there is none, the last fault before the violation.
+func keyEvents(events []history.Event, v result.Violation) (cause, moment int) {
+	lastFault := 0
 	for i, e := range events {
 		if e.At > v.At {
 			break
 		}
-		if moment = i; isFault(e) {
+		moment = i
+		if showsFault(e) {
 			lastFault = i
 		}
 	}
-	cause := slices.IndexFunc(events, func(e history.Event) bool { return mentions(e, v.ID) })
-	if cause < 0 {
-		cause = max(lastFault, 0)
+	firstMention := slices.IndexFunc(events, func(e history.Event) bool { return mentionsResource(e, v.ID) })
+	if firstMention < 0 {
+		return lastFault, moment
 	}
-	return []int{cause, moment}
+	return firstMention, moment
 }
 
-func isFault(e history.Event) bool {
+// showsFault reports whether an event is the firing of a fault, or a call that a fault affected.
+func showsFault(e history.Event) bool {
 	return e.Fault != nil || (e.Call != nil && len(e.Call.Struck) > 0)
 }
+
+func abs(n int) int { return max(n, -n) }

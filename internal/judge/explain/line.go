@@ -1,4 +1,7 @@
-// Package explain puts the events of a history into words.
+// Package explain puts the history of a failure into words.
+//
+// [Line] describes one event. [Select] picks the events that matter to a failure, and
+// [Story] turns those into the short account that reports and the command show.
 package explain
 
 import (
@@ -7,12 +10,14 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/crossplane"
 )
 
-const faultMark = "  <- fault: "
+// faultPrefix comes between the description of a call and the faults that affected it.
+const faultPrefix = "  <- fault: "
 
-// Stamp writes a virtual time as minutes and seconds, with hours when there are any.
-func Stamp(at time.Duration) string {
+// FormatTime writes a virtual time as minutes and seconds, with hours when there are any.
+func FormatTime(at time.Duration) string {
 	at = at.Round(10 * time.Millisecond)
 	clock := fmt.Sprintf("%02d:%05.2f", at%time.Hour/time.Minute, (at % time.Minute).Seconds())
 	if at >= time.Hour {
@@ -21,8 +26,8 @@ func Stamp(at time.Duration) string {
 	return clock
 }
 
-// Length writes a duration no more precisely than a reader cares for.
-func Length(d time.Duration) string {
+// FormatDuration writes a duration to the millisecond or, from one second up, to the hundredth of a second.
+func FormatDuration(d time.Duration) string {
 	if d.Abs() >= time.Second {
 		return d.Round(10 * time.Millisecond).String()
 	}
@@ -39,22 +44,24 @@ func Line(e history.Event) string {
 	case e.Reconcile != nil:
 		return strings.TrimSpace("reconcile " + e.Reconcile.Object.String())
 	case e.Call != nil:
-		return call(e.Call)
+		return describeCall(e.Call)
 	case e.Object != nil:
-		return object(e.Object)
+		return describeObject(e.Object)
 	case e.Resource != nil:
-		return resource(e.At, e.Resource)
+		return describeResource(e.At, e.Resource)
 	case e.Handle != nil:
 		return fmt.Sprintf("client %d %s", e.Handle.ID, e.Handle.Change)
 	case e.Fault != nil:
-		return fault(e.Fault)
+		return describeFault(e.Fault)
 	case e.Panic != nil:
 		return "panic: " + e.Panic.Value
 	}
 	return ""
 }
 
-func call(c *history.Call) string {
+// describeCall gives a call's operation and subject, the annotations that it sets, its
+// outcome unless that is a plain success, and the faults that affected it.
+func describeCall(c *history.Call) string {
 	text := string(c.Op)
 	switch {
 	case c.Op == history.CloudCreate && c.Name != "":
@@ -67,7 +74,7 @@ func call(c *history.Call) string {
 		text += " " + c.Kind
 	}
 	if len(c.Sets) > 0 {
-		text += "  sets " + strings.ReplaceAll(strings.Join(c.Sets, ", "), "crossplane.io/", "")
+		text += "  sets " + crossplane.WithoutDomain(strings.Join(c.Sets, ", "))
 	}
 	switch c.Outcome {
 	case history.OK:
@@ -80,51 +87,63 @@ func call(c *history.Call) string {
 		text += "  " + c.Outcome
 	}
 	if len(c.Struck) > 0 {
-		text += faultMark + strings.Join(c.Struck, ", ")
+		text += faultPrefix + strings.Join(c.Struck, ", ")
 	}
 	return text
 }
 
-func object(o *history.Object) string {
+// describeObject gives the whole state of an object, as in "Network/a records vpc-1, ready".
+func describeObject(o *history.Object) string {
 	if o.Gone {
 		return o.Ref.String() + " is gone"
 	}
-	facts := []string{"records nothing"}
-	if len(o.IDs) > 0 {
-		facts[0] = "records " + strings.Join(o.IDs, " and ")
+	facts := []string{describeIDs(o)}
+	if o.Incomplete() {
+		facts = append(facts, "create pending")
 	}
-	for _, f := range []struct {
-		holds bool
-		text  string
-	}{{o.Incomplete(), "create pending"}, {o.Ready, "ready"}, {o.Unsynced, "not synced"}, {o.Deleting, "deleting"}} {
-		if f.holds {
-			facts = append(facts, f.text)
-		}
+	if o.Ready {
+		facts = append(facts, "ready")
+	}
+	if o.Unsynced {
+		facts = append(facts, "not synced")
+	}
+	if o.Deleting {
+		facts = append(facts, "deleting")
 	}
 	return o.Ref.String() + " " + strings.Join(facts, ", ")
 }
 
-func resource(at time.Duration, r *history.Resource) string {
+// describeIDs says which resource IDs an object records.
+func describeIDs(o *history.Object) string {
+	if len(o.IDs) == 0 {
+		return "records nothing"
+	}
+	return "records " + strings.Join(o.IDs, " and ")
+}
+
+// describeResource describes a change that was made to a resource at the given time.
+func describeResource(at time.Duration, r *history.Resource) string {
 	text := r.ID + " " + string(r.Change)
 	if r.Drifted && r.Change == history.Updated {
 		text += ", drifted"
 	}
-	return text + lag(at, r)
+	return text + describeLag(at, r)
 }
 
-// lag says when reads catch up with a change, if they are behind.
-func lag(at time.Duration, r *history.Resource) string {
+// describeLag says when reads catch up with a change made at the given time. It returns "" if they see it at once.
+func describeLag(at time.Duration, r *history.Resource) string {
 	var text string
 	if r.GetAt > at {
-		text += "; gets see it at " + Stamp(r.GetAt)
+		text += "; gets see it at " + FormatTime(r.GetAt)
 	}
 	if r.ListAt > at && r.ListAt != r.GetAt {
-		text += "; lists see it at " + Stamp(r.ListAt)
+		text += "; lists see it at " + FormatTime(r.ListAt)
 	}
 	return text
 }
 
-func fault(f *history.Fault) string {
+// describeFault gives a fault's kind, what it acted on, and its length if it has one.
+func describeFault(f *history.Fault) string {
 	text := "fault: " + f.Kind
 	switch {
 	case f.Op != "":
@@ -135,7 +154,7 @@ func fault(f *history.Fault) string {
 		text += " of " + f.Object.String()
 	}
 	if f.For != 0 {
-		text += " (" + Length(f.For) + ")"
+		text += " (" + FormatDuration(f.For) + ")"
 	}
 	return text
 }

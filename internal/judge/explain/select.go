@@ -2,48 +2,33 @@ package explain
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/fault"
+	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 )
 
-// Select returns the events of a failure that help to explain it: those about
-// its object or about no object, less the routine ones and a teardown that came too late to matter.
+// Select returns the events of a failure that help to explain it. Those are the events
+// about its object or about no object, except for routine ones. The teardown is left
+// out if the violation was established before it.
 func Select(f result.Failure) []history.Event {
-	s := selector{violation: f.Violation, owners: map[string]history.Ref{}, missed: map[string]bool{}}
+	s := selector{violation: f.Violation, owners: map[string]history.Ref{}, lastReadFailed: map[string]bool{}}
 	var kept []history.Event
 	for _, e := range f.History.Events {
-		s.learn(e)
-		if isBackdrop(e, f) {
+		s.noteOwners(e)
+		if addsUnrelatedResource(e, f) {
 			continue
 		}
-		if s.concerned(e) && !s.routine(e) {
+		if s.isRelevant(e) && !s.isRoutine(e) {
 			kept = append(kept, e)
 		}
-		if e.Phase == history.Teardown && precedes(f.Violation, e.At) {
+		if e.Phase == history.Teardown && establishedBeforeTeardown(f.Violation, e.At) {
 			break
 		}
 	}
 	return kept
-}
-
-// isBackdrop reports whether an event brings in a resource that was there before, and that the failure's object never records.
-func isBackdrop(e history.Event, f result.Failure) bool {
-	r := e.Resource
-	if r == nil || r.Change != history.Created || e.By != history.Cloud || r.CloudMade || r.ID == f.Violation.ID {
-		return false
-	}
-	return !slices.ContainsFunc(f.History.Events, func(later history.Event) bool {
-		return later.Object != nil && later.Object.Ref == f.Violation.Object && mentions(later, r.ID)
-	})
-}
-
-// precedes reports whether a violation was established before a teardown at this time did anything.
-func precedes(v result.Violation, teardown time.Duration) bool {
-	onceSettled := []result.Finding{result.Leak, result.Halted, result.NeedlessHalt, result.Stuck}
-	return v.At < teardown || (v.At == teardown && slices.Contains(onceSettled, v.Finding))
 }
 
 // Trim returns f with at most limit events, counting the others in EventsOmitted.
@@ -53,20 +38,41 @@ func Trim(f result.Failure, limit int) result.Failure {
 	if total <= limit {
 		return f
 	}
-	f.History.Events = Telling(Select(f), f.Violation, limit)
+	f.History.Events = MostInformative(Select(f), f.Violation, limit)
 	f.EventsOmitted += total - len(f.History.Events)
 	return f
 }
 
+// addsUnrelatedResource reports whether an event adds a resource that was there before the
+// controller started, that the violation is not about, and that the failure's object never records.
+func addsUnrelatedResource(e history.Event, f result.Failure) bool {
+	if !state.AddsPreexisting(&e) || e.Resource.ID == f.Violation.ID {
+		return false
+	}
+	return !slices.ContainsFunc(f.History.Events, func(other history.Event) bool {
+		return other.Object != nil && other.Object.Ref == f.Violation.Object && mentionsResource(other, e.Resource.ID)
+	})
+}
+
+// establishedBeforeTeardown reports whether a violation was established before the teardown
+// did anything. Some findings are made when the iteration has settled, which is the same
+// virtual instant at which the teardown starts.
+func establishedBeforeTeardown(v result.Violation, teardownStart time.Duration) bool {
+	madeOnceSettled := []result.Finding{result.Leak, result.Halted, result.NeedlessHalt, result.Stuck}
+	return v.At < teardownStart || (v.At == teardownStart && slices.Contains(madeOnceSettled, v.Finding))
+}
+
+// A selector decides for each event of a history, in order, whether it helps to explain a violation.
 type selector struct {
 	violation result.Violation
 	// owners has the object of each resource whose object is known, by ID.
 	owners map[string]history.Ref
-	// missed has the resources whose last read failed, by ID.
-	missed map[string]bool
+	// lastReadFailed has the IDs of the resources whose latest read failed or met a fault.
+	lastReadFailed map[string]bool
 }
 
-func (s *selector) learn(e history.Event) {
+// noteOwners remembers what an event shows about which object a resource belongs to.
+func (s *selector) noteOwners(e history.Event) {
 	if c := e.Call; c != nil && c.Op == history.CloudCreate && c.Name != "" {
 		s.owners[c.Name] = c.For
 	}
@@ -77,12 +83,14 @@ func (s *selector) learn(e history.Event) {
 	}
 }
 
-func (s *selector) concerned(e history.Event) bool {
+// isRelevant reports whether an event is about the violation's resource or object, or about
+// no object in particular. Every event is relevant to a violation that has no object.
+func (s *selector) isRelevant(e history.Event) bool {
 	var about history.Ref
 	switch {
-	case mentions(e, s.violation.ID):
+	case mentionsResource(e, s.violation.ID):
 		return true
-	case e.Call != nil && !slices.ContainsFunc(e.Call.Struck, strikesProcess):
+	case e.Call != nil && !slices.ContainsFunc(e.Call.Struck, fault.AffectsEveryObject):
 		about = e.Call.For
 	case e.Object != nil:
 		about = e.Object.Ref
@@ -96,42 +104,41 @@ func (s *selector) concerned(e history.Event) bool {
 	return about == history.Ref{} || s.violation.Object == history.Ref{} || about == s.violation.Object
 }
 
-// strikesProcess reports whether a fault on one object's call concerns every object.
-func strikesProcess(struck string) bool {
-	kind, _, _ := strings.Cut(struck, " ")
-	return slices.Contains([]string{"crash", "stop", "pause", "clock-step", "watch-break"}, kind)
-}
-
-func (s *selector) routine(e history.Event) bool {
+// isRoutine reports whether an event is too ordinary to be worth a line in the story.
+func (s *selector) isRoutine(e history.Event) bool {
 	switch {
 	case e.Reconcile != nil:
 		return true
 	case e.Handle != nil:
 		return s.violation.Finding != result.HandleLeak
 	case e.Fault != nil:
+		// A fault that a call set off is shown on that call's line.
 		return e.Fault.Call != nil
 	case e.Call != nil:
-		return s.routineCall(e.Call) && e.At != s.violation.At
+		return s.isRoutineCall(e.Call) && e.At != s.violation.At
 	}
 	return false
 }
 
-func (s *selector) routineCall(c *history.Call) bool {
-	smooth := c.Outcome == history.OK && len(c.Struck) == 0
+// isRoutineCall reports whether a call met no fault, and is either a successful read of the
+// cloud or a call to the API server that neither deletes nor sets an annotation. It keeps
+// lastReadFailed up to date, so it must see every relevant call in order.
+func (s *selector) isRoutineCall(c *history.Call) bool {
 	switch c.Op {
 	case history.CloudCreate, history.CloudUpdate, history.CloudDelete, history.KubeDelete:
 		return false
 	case history.CloudGet, history.CloudList:
-		// The first read that works again ends a run of misses, so it is news.
-		recovered := s.missed[c.Name]
-		s.missed[c.Name] = !smooth
-		return smooth && !recovered
+		// The first read that works again shows when a series of failures ended, so it is not routine.
+		failed := c.Outcome != history.OK || len(c.Struck) > 0
+		previousFailed := s.lastReadFailed[c.Name]
+		s.lastReadFailed[c.Name] = failed
+		return !failed && !previousFailed
 	}
 	return len(c.Struck) == 0 && len(c.Sets) == 0
 }
 
-// mentions reports whether an event is about the resource with this ID.
-func mentions(e history.Event, id string) bool {
+// mentionsResource reports whether an event is about the resource with this ID.
+func mentionsResource(e history.Event, id string) bool {
 	switch {
 	case id == "":
 		return false

@@ -24,10 +24,10 @@ const (
 	Worse
 )
 
-// Standing returns how a finding of a run compares with the baseline, and the entry of the
+// BaselineStatus returns how a finding of a run compares with the baseline, and the entry of the
 // comparison that says so. The comparison may be nil. An entry applies only if it has the
 // run's present counts.
-func Standing(comparison *result.Comparison, run result.Run, f result.Finding) (result.RateChange, Status) {
+func BaselineStatus(comparison *result.Comparison, run result.Run, f result.Finding) (result.RateChange, Status) {
 	if comparison == nil || run.Findings[f] == 0 {
 		return result.RateChange{}, NotListed
 	}

@@ -37,15 +37,15 @@ func Judge(report *result.Report) {
 	report.Passed = report.Verdict == result.Passed
 }
 
-// Order lists findings as reports show them: every built-in one, and then the other keys of
+// SortedFindings lists findings as reports show them: every built-in one, and then the other keys of
 // counts, sorted.
-func Order(counts map[result.Finding]int) []result.Finding {
+func SortedFindings(counts map[result.Finding]int) []result.Finding {
 	builtIn := result.Findings()
 	invariants := slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(f result.Finding) bool { return slices.Contains(builtIn, f) })
 	return slices.Concat(builtIn, invariants)
 }
 
-// Findings returns, as Order sorts them, the built-in findings and every other one that a run
+// Findings returns, as SortedFindings sorts them, the built-in findings and every other one that a run
 // counted or has an expectation for.
 func Findings(run result.Run) []result.Finding {
 	all := map[result.Finding]int{}
@@ -53,16 +53,16 @@ func Findings(run result.Run) []result.Finding {
 		all[f] = 0
 	}
 	maps.Copy(all, run.Findings)
-	return Order(all)
+	return SortedFindings(all)
 }
 
-// Fatal reports whether a problem kept an iteration from being judged.
-func Fatal(p result.Problem) bool {
+// IsFatal reports whether a problem kept an iteration from being judged.
+func IsFatal(p result.Problem) bool {
 	return p.Kind != result.Diverged && p.Kind != result.StrayGoroutine
 }
 
-// Doubt returns the line that a fatal problem adds to the reasons why its run is undecided.
-func Doubt(p result.Problem) string {
+// ProblemReason returns the line that a fatal problem adds to the reasons why its run is undecided.
+func ProblemReason(p result.Problem) string {
 	return fmt.Sprintf("iteration %d (seed %d): %s", p.Iteration, p.Seed, p.Message)
 }
 
@@ -108,7 +108,7 @@ func judgeFindings(run *result.Run, complete bool, baseline *result.Comparison) 
 		run.Rates[f] = result.Interval{Low: low, High: high}
 
 		reason := fmt.Sprintf("%s in %d of %d iterations", f, count, run.Iterations)
-		change, status := Standing(baseline, *run, f)
+		change, status := BaselineStatus(baseline, *run, f)
 		switch {
 		case status == Known:
 			continue
@@ -162,8 +162,8 @@ func expectationHolds(want result.Expectation, count, n int, complete bool) bool
 func undecidedReasons(run *result.Run, complete bool) []string {
 	var all []string
 	for _, p := range run.Problems {
-		if Fatal(p) {
-			all = append(all, Doubt(p))
+		if IsFatal(p) {
+			all = append(all, ProblemReason(p))
 		}
 	}
 	if run.Iterations < run.Planned {

@@ -96,7 +96,7 @@ var _ = Describe("Judge", func() {
 })
 
 var _ = It("orders the built-in findings first, and the rest by name", func() {
-	Expect(verdict.Order(sample.Counts{"invariant/b": 0, "invariant/a": 1, result.Panic: 1})).
+	Expect(verdict.SortedFindings(sample.Counts{"invariant/b": 0, "invariant/a": 1, result.Panic: 1})).
 		To(Equal(append(result.Findings(), "invariant/a", "invariant/b")))
 })
 

@@ -5,121 +5,134 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/fault"
 	"github.com/soaksim/soaksim/internal/fault/inject"
 	"github.com/soaksim/soaksim/scenarios"
 )
 
-// Choices are keyed by an object's name, which it loses when it is isolated.
+// An object that is isolated gets the name of the first copy. Random choices are made by an
+// object's name, so they all change, and these two make up for that.
 const (
-	// reseeds is how many seeds it gets, since the failure may have needed their luck.
-	reseeds = 12
-	// slack lengthens the chaos phase, since its calls may now come later.
-	slack = 30 * time.Second
+	// isolationSeeds is how many seeds are tried, since the failure may have depended on those choices.
+	isolationSeeds = 12
+	// isolationSlack lengthens the chaos phase, since the object's calls may now come later.
+	isolationSlack = 30 * time.Second
 )
 
-// isolate tries the set of the failure's object alone, as the first and only one.
+// isolate tries a workload of only the failing object and those that were created with it.
+// It reports whether the best spec now has just that one set of objects.
 func (s *shrinker) isolate() bool {
-	if w := s.spec.Workload; w.Objects == 1 && w.ReplaceAfter.Min == scenarios.Never {
+	workload := s.best.Workload
+	if workload.Objects == 1 && workload.ReplaceAfter.Min == scenarios.Never {
 		return true
 	}
-	alone, ok := focus(s.spec, s.out.History, s.out.Shows(s.finding).Object)
-	for range reseeds {
-		if !ok || s.try(alone) {
-			return ok
+	set, found := findSet(s.outcome.History, s.outcome.FirstViolation(s.finding).Object)
+	if !found {
+		return false
+	}
+	alone := set.specAlone(s.best, s.outcome.History)
+	for range isolationSeeds {
+		if s.try(alone) {
+			return true
 		}
-		alone.Seed = (alone.Seed + 1) % (1 << 53)
+		alone.Seed = (alone.Seed + 1) % (1 << 53) // Seeds stay below 2^53, to survive JSON.
 	}
 	return false
 }
 
-// A victim is the set of objects that a failure concerns.
-type victim struct {
-	// original gives each object its name in the first set.
-	original map[history.Ref]history.Ref
-	created  time.Duration
+// A failingSet is the object that a failure is about, and the others that the workload created with it.
+type failingSet struct {
+	object history.Ref
+	// firstCopyNames gives each of them the name that it has in the workload's first copy.
+	firstCopyNames map[history.Ref]history.Ref
+	createdAt      time.Duration
+	// lifetime is how long after their creation the workload deleted them, or scenarios.Never.
 	lifetime time.Duration
 }
 
-func findVictim(h history.History, ref history.Ref) (victim, bool) {
-	at := slices.IndexFunc(h.Events, func(e history.Event) bool { return e.Object != nil && e.Object.Ref == ref })
-	if at < 0 || h.Events[at].Object.Set == 0 {
-		return victim{}, false
+// findSet returns the set that an object belongs to, or false if the workload did not create that object.
+func findSet(h history.History, object history.Ref) (failingSet, bool) {
+	first := slices.IndexFunc(h.Events, func(e history.Event) bool { return e.Object != nil && e.Object.Ref == object })
+	if first < 0 || h.Events[first].Object.Set == 0 {
+		return failingSet{}, false
 	}
-	v := victim{original: map[history.Ref]history.Ref{}, created: h.Events[at].At, lifetime: scenarios.Never}
-	struck := time.Duration(-1)
+	number := h.Events[first].Object.Set
+	set := failingSet{object: object, firstCopyNames: map[history.Ref]history.Ref{}, createdAt: h.Events[first].At, lifetime: scenarios.Never}
+	faultDeletedAt := time.Duration(-1)
 	for _, e := range h.Events {
-		switch o := e.Object; {
-		case e.Phase == history.Settle:
-			return v, true
-		case e.Fault != nil && e.Fault.Kind == string(scenarios.Delete):
-			struck = e.At
-		case o != nil && o.Set == h.Events[at].Object.Set:
-			v.original[o.Ref] = history.Ref{Kind: o.Ref.Kind, Name: o.Original}
-			if e.By == history.User && (o.Deleting || o.Gone) && e.At != struck {
-				v.lifetime = min(v.lifetime, e.At-v.created)
-			}
+		if e.Phase == history.Settle {
+			break
 		}
-	}
-	return v, true
-}
-
-// focus returns the spec in which only the object's set exists, from time zero,
-// with the faults that touched it and the lags that it drew.
-func focus(spec scenarios.Spec, h history.History, ref history.Ref) (scenarios.Spec, bool) {
-	v, ok := findVictim(h, ref)
-	if !ok {
-		return spec, false
-	}
-	declared := spec.Faults
-	spec = pin(spec, h)
-	spec.Faults = v.faults(declared, h)
-	spec.Duration += slack - v.created
-	spec.Workload = scenarios.Workload{Objects: 1, DeleteAfter: scenarios.Fixed(v.lifetime), ReplaceAfter: scenarios.Fixed(scenarios.Never)}
-	for _, setting := range lags {
-		drawn := slices.IndexFunc(h.Choices, func(c history.Choice) bool { return c.What == setting && c.Whom == ref.Name })
-		if drawn >= 0 {
-			*lagOf(&spec.Cloud, setting) = scenarios.Fixed(time.Duration(h.Choices[drawn].Value))
+		if e.Fault != nil && fault.Lookup(e.Fault.Kind).DeletesAsUser {
+			faultDeletedAt = e.At
 		}
-	}
-	return spec, true
-}
-
-// faults returns the firings that concern the victim. One that struck its
-// process during another object's call moves to after the victim's last call.
-func (v victim) faults(declared []scenarios.Fault, h history.History) []scenarios.Fault {
-	var faults []scenarios.Fault
-	var locator inject.Locator
-	var last *history.Place
-	for _, e := range h.Events {
-		if e.Call != nil {
-			if place, ours := v.place(locator.Locate(e.Call)); ours {
-				last = &place
-			}
-		}
-		if e.Fault == nil || e.At+e.Fault.For < v.created {
+		o := e.Object
+		if o == nil || o.Set != number {
 			continue
 		}
-		f := firing(declared[e.Fault.Index], e)
-		onProcess := slices.Contains([]scenarios.FaultKind{scenarios.Crash, scenarios.Stop, scenarios.Pause, scenarios.ClockStep}, f.Kind)
+		set.firstCopyNames[o.Ref] = history.Ref{Kind: o.Ref.Kind, Name: o.Original}
+		deletedByWorkload := e.By == history.User && (o.Deleting || o.Gone) && e.At != faultDeletedAt
+		if deletedByWorkload {
+			set.lifetime = min(set.lifetime, e.At-set.createdAt)
+		}
+	}
+	return set, true
+}
+
+// specAlone returns the spec in which only this set exists, from time zero, with the faults
+// that affected it in the history and the lags that were drawn for it.
+func (set failingSet) specAlone(spec scenarios.Spec, h history.History) scenarios.Spec {
+	declared := spec.Faults
+	spec = pinChoices(spec, h)
+	spec.Faults = set.faultsAffecting(declared, h)
+	spec.Duration += isolationSlack - set.createdAt
+	spec.Workload = scenarios.Workload{Objects: 1, DeleteAfter: scenarios.Fixed(set.lifetime), ReplaceAfter: scenarios.Fixed(scenarios.Never)}
+	for _, lag := range fault.Lags() {
+		drawn := slices.IndexFunc(h.Choices, func(c history.Choice) bool { return c.What == lag.Setting && c.Whom == set.object.Name })
+		if drawn >= 0 {
+			*inject.RangeOf(&spec, lag) = scenarios.Fixed(time.Duration(h.Choices[drawn].Value))
+		}
+	}
+	return spec
+}
+
+// faultsAffecting returns a pinned fault for each firing that affected the set, with names and
+// times as they will be when it is alone. A fault that hit the whole process, at a moment or
+// during another object's call, moves to just after the set's latest call.
+func (set failingSet) faultsAffecting(declared []scenarios.Fault, h history.History) []scenarios.Fault {
+	var faults []scenarios.Fault
+	var locator inject.Locator
+	var latestCall *history.Place
+	for _, e := range h.Events {
+		if e.Call != nil {
+			if place, ours := set.renamed(locator.Locate(e.Call)); ours {
+				latestCall = &place
+			}
+		}
+		if e.Fault == nil || e.At+e.Fault.For < set.createdAt {
+			continue
+		}
+		f := pinFiring(declared[e.Fault.Index], e)
 		if e.Fault.Call != nil {
-			if place, ours := v.place(*e.Fault.Call); ours {
-				faults = append(faults, AtPlace(f, place))
+			if place, ours := set.renamed(*e.Fault.Call); ours {
+				faults = append(faults, inject.AtPlace(f, place))
 				continue
 			}
 		}
-		switch original, ours := v.original[e.Fault.Object]; {
-		case onProcess && last != nil:
+		object, onOurObject := set.firstCopyNames[e.Fault.Object]
+		switch {
+		case inject.KindOf(f).Scope == fault.OnProcess && latestCall != nil:
 			f.When = scenarios.After
-			faults = append(faults, AtPlace(f, *last))
-		case e.Fault.Call == nil && (ours || f.Object == ""):
-			f.At, f.Object = new(scenarios.Fixed(max(0, e.At-v.created))), filter(original)
-			faults = append(faults, f)
+			faults = append(faults, inject.AtPlace(f, *latestCall))
+		case e.Fault.Call == nil && (onOurObject || f.Object == ""):
+			faults = append(faults, inject.AtMoment(f, max(0, e.At-set.createdAt), object))
 		}
 	}
 	return faults
 }
 
-func (v victim) place(p history.Place) (_ history.Place, ours bool) {
-	p.Object, ours = v.original[p.Object]
-	return p, ours
+// renamed returns the place that a call will have when the set is alone. ours is false if the call was not made for the set.
+func (set failingSet) renamed(place history.Place) (_ history.Place, ours bool) {
+	place.Object, ours = set.firstCopyNames[place.Object]
+	return place, ours
 }

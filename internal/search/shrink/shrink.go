@@ -17,55 +17,61 @@ import (
 const (
 	maxPlays  = 300
 	maxEvents = 1_000_000
-	// attempts is how often the failure may fail to show again before it counts as flaky.
-	attempts = 3
+	// attemptsToReproduce is how many plays the failure gets to show again before it counts as flaky.
+	attemptsToReproduce = 3
 )
 
 // Play plays a spec's first iteration, and returns its history too.
 type Play func(scenarios.Spec) (worker.Outcome, error)
 
+// A shrinker tries one change after another, and keeps each under which the finding still shows.
 type shrinker struct {
 	finding result.Finding
 	play    Play
-	// spec is the smallest so far that shows the finding, and out what it gave.
-	spec          scenarios.Spec
-	out           worker.Outcome
+	// best is the smallest spec so far that shows the finding, and outcome what it gave.
+	best    scenarios.Spec
+	outcome worker.Outcome
+	// plays and events count the work done, against maxPlays and maxEvents.
 	plays, events int
 }
 
 // Shrink returns the smallest spec that it found, and its outcome. reproduced is
 // false if the spec as given does not show the finding.
 func Shrink(spec scenarios.Spec, finding result.Finding, play Play) (small scenarios.Spec, out worker.Outcome, reproduced bool) {
-	s := &shrinker{finding: finding, play: play, spec: spec}
-	for range attempts {
-		if reproduced = s.shows(spec); reproduced {
+	s := &shrinker{finding: finding, play: play, best: spec}
+	for range attemptsToReproduce {
+		reproduced = s.playAndKeep(spec)
+		if reproduced {
 			break
 		}
 	}
 	if !reproduced {
-		return spec, s.out, false
+		return spec, s.outcome, false
 	}
 	// Shortening first makes every later play cheap.
 	s.shorten()
-	s.try(pin(s.spec, s.out.History))
+	s.try(pinChoices(s.best, s.outcome.History))
 	if !s.isolate() {
 		s.dropFaults()
 		s.dropObjects()
 	}
-	s.loneFault()
+	s.tryEachFaultAlone()
 	s.dropFaults()
 	s.simplify()
 	s.shorten()
 	s.dropFaults()
-	return s.spec, s.out, true
+	return s.best, s.outcome, true
 }
 
-// try keeps a changed spec if it still shows the finding.
+// try makes a changed spec the best one if it is valid and still shows the finding, and reports whether it
+// did.
 func (s *shrinker) try(spec scenarios.Spec) bool {
-	return !bytes.Equal(spec.Marshal(), s.spec.Marshal()) && spec.Validate() == nil && s.shows(spec)
+	return !bytes.Equal(spec.Marshal(), s.best.Marshal()) && spec.Validate() == nil && s.playAndKeep(spec)
 }
 
-func (s *shrinker) shows(spec scenarios.Spec) bool {
+// playAndKeep plays a spec. If that shows the finding, it makes the spec the best one and returns true.
+// Once the limits of work are reached, it plays nothing.
+func (s *shrinker) playAndKeep(spec scenarios.Spec) bool {
 	if s.plays >= maxPlays || s.events >= maxEvents {
 		return false
 	}
@@ -78,29 +84,33 @@ func (s *shrinker) shows(spec scenarios.Spec) bool {
 		return false
 	}
 	// The same finding on another kind of object is another failure.
-	now, before := out.Shows(s.finding), s.out.Shows(s.finding)
+	now, before := out.FirstViolation(s.finding), s.outcome.FirstViolation(s.finding)
 	if now == nil || (before != nil && now.Object.Kind != before.Object.Kind) {
 		return false
 	}
-	s.spec, s.out = spec, out
+	s.best = spec
+	s.outcome = out
 	return true
 }
 
-// dropFaults removes ever smaller runs of faults, down to each alone.
+// dropFaults tries to do without all the faults, then without each half of them, and so on down to each
+// single one.
 func (s *shrinker) dropFaults() {
-	for size := len(s.spec.Faults); size > 0; size /= 2 {
-		for at := 0; at < len(s.spec.Faults); {
-			if !s.drop(at, min(at+size, len(s.spec.Faults))) {
+	for size := len(s.best.Faults); size > 0; size /= 2 {
+		for at := 0; at < len(s.best.Faults); {
+			if !s.tryWithout(at, min(at+size, len(s.best.Faults))) {
 				at += size
 			}
 		}
 	}
 }
 
-// drop tries without a run of faults. The retries that they caused go too, so it
-// then tries with the later faults' counts taken down to match.
-func (s *shrinker) drop(from, to int) bool {
-	dropped, spec := s.spec.Faults[from:to], s.spec
+// tryWithout tries to do without the faults from one index up to another. The retries that they caused go
+// too, which moves later calls forward. So if that fails, it tries again with the "nth" of each later
+// fault lowered to match.
+func (s *shrinker) tryWithout(from, to int) bool {
+	dropped := s.best.Faults[from:to]
+	spec := s.best
 	spec.Faults = slices.Delete(slices.Clone(spec.Faults), from, to)
 	if s.try(spec) {
 		return true
@@ -108,7 +118,9 @@ func (s *shrinker) drop(from, to int) bool {
 	renumbered := false
 	for i := from; i < len(spec.Faults); i++ {
 		for _, gone := range dropped {
-			if f := &spec.Faults[i]; f.Nth > 1 && f.Op == gone.Op && f.Object == gone.Object && (f.Sets == "" || f.Sets == gone.Sets) {
+			f := &spec.Faults[i]
+			countsSameCalls := f.Op == gone.Op && f.Object == gone.Object && (f.Sets == "" || f.Sets == gone.Sets)
+			if countsSameCalls && f.Nth > 1 {
 				f.Nth--
 				renumbered = true
 			}
@@ -118,34 +130,38 @@ func (s *shrinker) drop(from, to int) bool {
 }
 
 // loneFault tries each fault by itself, at the first call of its kind. Most failures need no more.
-func (s *shrinker) loneFault() {
-	for _, f := range slices.Backward(s.spec.Faults) {
+func (s *shrinker) tryEachFaultAlone() {
+	for _, f := range slices.Backward(s.best.Faults) {
 		f.Nth = min(f.Nth, 1)
-		if len(s.spec.Faults) < 2 || s.change(func(c *scenarios.Spec) { c.Faults = []scenarios.Fault{f} }) {
+		if len(s.best.Faults) < 2 || s.tryChange(func(c *scenarios.Spec) { c.Faults = []scenarios.Fault{f} }) {
 			return
 		}
 	}
 }
 
+// dropObjects tries the failing object alone and, failing that, 1, 2, 4 and more copies of the objects.
 func (s *shrinker) dropObjects() {
 	if s.isolate() {
 		return
 	}
-	for objects := 1; objects < s.spec.Workload.Objects; objects *= 2 {
-		spec := s.spec
+	for objects := 1; objects < s.best.Workload.Objects; objects *= 2 {
+		spec := s.best
 		spec.Workload.Objects = objects
 		s.try(spec)
 	}
 }
 
-var durations = []time.Duration{
+// roundDurations are the lengths of the chaos phase that shorten tries.
+var roundDurations = []time.Duration{
 	time.Second, 2 * time.Second, 5 * time.Second, 10 * time.Second, 30 * time.Second,
 	time.Minute, 2 * time.Minute, 5 * time.Minute, 10 * time.Minute, 30 * time.Minute, time.Hour, 3 * time.Hour,
 }
 
+// shorten finds the shortest of the round durations in which the finding still shows.
 func (s *shrinker) shorten() {
-	for _, d := range durations {
-		if spec := s.spec; d < spec.Duration {
+	for _, d := range roundDurations {
+		if d < s.best.Duration {
+			spec := s.best
 			spec.Duration = d
 			s.try(spec)
 		}

@@ -4,22 +4,24 @@ import (
 	"slices"
 	"time"
 
+	"github.com/soaksim/soaksim/internal/fault"
+	"github.com/soaksim/soaksim/internal/fault/inject"
 	"github.com/soaksim/soaksim/scenarios"
 )
 
-// simplify puts back to its default each part of the world that the failure does
-// not need, and makes round and certain what it does need. The controller's own
-// settings stay, since they are what is on trial.
+// simplify puts back to its default each setting that the failure does not need, and replaces the ranges
+// that it does need by single, round values. The controller's own settings stay, since they are what is
+// being tested.
 func (s *shrinker) simplify() {
-	plain := scenarios.New("")
+	defaults := scenarios.New("")
 	changes := []func(*scenarios.Spec){
-		func(c *scenarios.Spec) { c.Workload.ReplaceAfter = plain.Workload.ReplaceAfter },
-		func(c *scenarios.Spec) { c.Workload.DeleteAfter = plain.Workload.DeleteAfter },
-		func(c *scenarios.Spec) { c.Workload.CreateAt = plain.Workload.CreateAt },
+		func(c *scenarios.Spec) { c.Workload.ReplaceAfter = defaults.Workload.ReplaceAfter },
+		func(c *scenarios.Spec) { c.Workload.DeleteAfter = defaults.Workload.DeleteAfter },
+		func(c *scenarios.Spec) { c.Workload.CreateAt = defaults.Workload.CreateAt },
 		func(c *scenarios.Spec) { c.Controller.Replicas = 1 },
 		func(c *scenarios.Spec) { c.Controller.ClockOffset = nil },
-		func(c *scenarios.Spec) { c.Kube = plain.Kube },
-		func(c *scenarios.Spec) { c.Cloud.Latency = plain.Cloud.Latency },
+		func(c *scenarios.Spec) { c.Kube = defaults.Kube },
+		func(c *scenarios.Spec) { c.Cloud.Latency = defaults.Cloud.Latency },
 		func(c *scenarios.Spec) { c.Cloud.BackwardReads = 0 },
 		func(c *scenarios.Spec) { c.Cloud.FalseNotFound = 0 },
 		func(c *scenarios.Spec) { c.Cloud.CreateFailure, c.Cloud.DeleteFailure = 0, 0 },
@@ -27,48 +29,63 @@ func (s *shrinker) simplify() {
 		func(c *scenarios.Spec) { c.Cloud.ListDelay = nil },
 	}
 	for _, change := range changes {
-		s.change(change)
+		s.tryChange(change)
 	}
-	for _, setting := range lags {
-		s.fix(func(c *scenarios.Spec) *scenarios.Range { return lagOf(&c.Cloud, setting) }, true)
+	for _, lag := range fault.Lags() {
+		// The API server's settings were tried as a whole, above.
+		if !lag.InCloud() {
+			continue
+		}
+		field := func(c *scenarios.Spec) *scenarios.Range { return inject.RangeOf(c, lag) }
+		if !s.tryFixed(field, func(time.Duration) time.Duration { return 0 }) {
+			s.tryRounded(field)
+		}
 	}
-	s.fix(func(c *scenarios.Spec) *scenarios.Range { return &c.Workload.DeleteAfter }, false)
-	for i := range s.spec.Faults {
-		s.change(func(c *scenarios.Spec) { c.Faults[i].Object = "" })
-		s.change(func(c *scenarios.Spec) { c.Faults[i].Nth = min(c.Faults[i].Nth, 1) })
-		s.fix(func(c *scenarios.Spec) *scenarios.Range { return &c.Faults[i].For }, false)
-		s.fix(func(c *scenarios.Spec) *scenarios.Range {
-			if f := &c.Faults[i]; f.At != nil {
-				f.At = new(*f.At)
-			}
-			return c.Faults[i].At
-		}, false)
+	s.tryRounded(func(c *scenarios.Spec) *scenarios.Range { return &c.Workload.DeleteAfter })
+	for i := range s.best.Faults {
+		s.simplifyFault(i)
 	}
 }
 
-func (s *shrinker) change(change func(*scenarios.Spec)) bool {
-	spec := s.spec
+// simplifyFault tries a fault without its object filter, at the first call that matches, and with round times.
+func (s *shrinker) simplifyFault(i int) {
+	s.tryChange(func(c *scenarios.Spec) { c.Faults[i].Object = "" })
+	s.tryChange(func(c *scenarios.Spec) { c.Faults[i].Nth = min(c.Faults[i].Nth, 1) })
+	s.tryRounded(func(c *scenarios.Spec) *scenarios.Range { return &c.Faults[i].For })
+	s.tryRounded(func(c *scenarios.Spec) *scenarios.Range {
+		f := &c.Faults[i]
+		if f.At != nil {
+			f.At = new(*f.At) // The best spec shares the old pointer.
+		}
+		return f.At
+	})
+}
+
+// tryChange applies a change to a copy of the best spec, and tries that.
+func (s *shrinker) tryChange(change func(*scenarios.Spec)) bool {
+	spec := s.best
 	spec.Faults = slices.Clone(spec.Faults)
 	change(&spec)
 	return s.try(spec)
 }
 
-// fix tries to make a range a single, round value: zero if that is allowed, else its upper end.
-func (s *shrinker) fix(field func(*scenarios.Spec) *scenarios.Range, zero bool) {
-	var values []func(time.Duration) time.Duration
-	if zero {
-		values = append(values, func(time.Duration) time.Duration { return 0 })
-	}
+// A rangeField finds one range in a spec. It returns nil if the spec leaves that out.
+type rangeField func(*scenarios.Spec) *scenarios.Range
+
+// tryRounded tries to replace a range by its upper end, rounded up to a second or else to a millisecond.
+func (s *shrinker) tryRounded(field rangeField) {
 	for _, unit := range []time.Duration{time.Second, time.Millisecond} {
-		values = append(values, func(d time.Duration) time.Duration { return (d + unit - 1).Truncate(unit) })
-	}
-	for _, value := range values {
-		if s.change(func(c *scenarios.Spec) {
-			if r := field(c); r != nil && r.Max != scenarios.Never {
-				*r = scenarios.Fixed(value(r.Max))
-			}
-		}) {
+		if s.tryFixed(field, func(upper time.Duration) time.Duration { return (upper + unit - 1).Truncate(unit) }) {
 			return
 		}
 	}
+}
+
+// tryFixed tries to replace a range by the single duration that value makes of its upper end.
+func (s *shrinker) tryFixed(field rangeField, value func(upper time.Duration) time.Duration) bool {
+	return s.tryChange(func(c *scenarios.Spec) {
+		if r := field(c); r != nil && r.Max != scenarios.Never {
+			*r = scenarios.Fixed(value(r.Max))
+		}
+	})
 }

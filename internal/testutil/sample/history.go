@@ -11,6 +11,9 @@ import (
 // Main is the object that LostReply is about.
 var Main = history.Ref{Kind: "Network", Name: "main"}
 
+// process is the controller's one process in sample histories.
+const process = "controller#1"
+
 // Start is when sample histories begin. It is deliberately not a whole second, because
 // the times in an object's annotations are, and tests must see the difference.
 var Start = time.Date(2000, 1, 1, 0, 0, 0, 300e6, time.UTC)
@@ -22,14 +25,14 @@ func Call(ms int, op history.Op, name, outcome string, sets ...string) history.E
 	if !op.IsCloud() {
 		call.Kind = Main.Kind
 	}
-	return history.Event{At: time.Duration(ms) * time.Millisecond, By: "controller#1", Call: call}
+	return history.Event{At: time.Duration(ms) * time.Millisecond, By: process, ByController: true, Call: call}
 }
 
 // resourceChange returns the event of a change that controller#1 made to a resource, at
 // a time in milliseconds. Reads show the change after lag.
 func resourceChange(ms int, id string, change history.ResourceChange, lag time.Duration) history.Event {
 	at := time.Duration(ms) * time.Millisecond
-	return history.Event{At: at, By: "controller#1", Resource: &history.Resource{Kind: "VPC", ID: id, Change: change, GetAt: at + lag, ListAt: at + lag}}
+	return history.Event{At: at, By: process, ByController: true, Resource: &history.Resource{Kind: "VPC", ID: id, Change: change, GetAt: at + lag, ListAt: at + lag}}
 }
 
 // LostReply returns the failure of a leak: the reply to a create is lost, and a second create
@@ -50,11 +53,11 @@ func LostReply() result.Failure {
 
 	events := []history.Event{
 		{Phase: history.Chaos},
-		{By: "controller#1", Process: history.Started},
+		{By: process, ByController: true, Process: history.Started},
 		{At: 10 * ms, By: history.User, Object: &history.Object{Ref: Main}},
 		{At: 10 * ms, By: history.User, Object: &history.Object{Ref: other}},
-		{At: 20 * ms, By: "controller#1", Reconcile: &history.Reconcile{Object: Main}},
-		{At: 20 * ms, By: "controller#1", Handle: &history.Handle{ID: 1, Change: history.Opened}},
+		{At: 20 * ms, By: process, ByController: true, Reconcile: &history.Reconcile{Object: Main}},
+		{At: 20 * ms, By: process, ByController: true, Handle: &history.Handle{ID: 1, Change: history.Opened}},
 		{At: 210 * ms, Fault: &history.Fault{Kind: "lose-reply", Call: &history.Place{Op: history.CloudCreate, Nth: 1}}},
 		lostCreate, resourceChange(210, "vpc-0a1f", history.Created, 0),
 		Call(220, history.KubeUpdate, "main", ok, history.CreateFailed),
@@ -62,12 +65,12 @@ func LostReply() result.Failure {
 		otherCreate, resourceChange(500, "vpc-beef", history.Created, 0),
 		Call(1930, history.CloudCreate, "vpc-77c2", ok), resourceChange(1930, "vpc-77c2", history.Created, 8*time.Second),
 		Call(1940, history.KubeUpdate, "main", ok, history.ExternalName, history.CreateSucceeded),
-		{At: 1940 * ms, By: "controller#1", Object: &recorded},
+		{At: 1940 * ms, By: process, ByController: true, Object: &recorded},
 		Call(3000, history.CloudGet, "vpc-77c2", "NotFound"),
 		Call(5000, history.CloudGet, "vpc-77c2", "NotFound"),
 		Call(9000, history.CloudGet, "vpc-77c2", "NotFound"),
 		Call(17000, history.CloudGet, "vpc-77c2", ok),
-		{At: 17010 * ms, By: "controller#1", Object: &ready},
+		{At: 17010 * ms, By: process, ByController: true, Object: &ready},
 		Call(77000, history.CloudGet, "vpc-77c2", ok),
 		{At: 10 * time.Minute, Phase: history.Settle},
 		{At: 40 * time.Minute, Phase: history.Teardown},

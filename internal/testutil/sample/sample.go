@@ -72,9 +72,9 @@ func Report(runs ...result.Run) *result.Report {
 	return r
 }
 
-// Named returns a failed report with s in every field that can hold a user's text.
+// WithUserText returns a failed report with s in every field that can hold a user's text.
 // Tests use it to check that each format escapes all of them.
-func Named(s string) *result.Report {
+func WithUserText(s string) *result.Report {
 	invariant := result.Invariant(s)
 	ref := history.Ref{Kind: s, Namespace: s, Name: s}
 	f := result.Failure{

@@ -4,7 +4,7 @@ import "fmt"
 
 // Bool reads true, yes or on, and false, no or off.
 func Bool(text string) (bool, error) {
-	switch Word(text) {
+	switch Normalize(text) {
 	case "true", "yes", "on":
 		return true, nil
 	case "false", "no", "off":

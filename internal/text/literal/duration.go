@@ -33,7 +33,7 @@ var durationPart = regexp.MustCompile(`^(\d+(?:\.\d+)?|\.\d+) ?(\pL*) ?`)
 
 // Duration reads a signed duration such as "30s", "1m 30s", "1.5h", "1d" or "0".
 func Duration(text string) (time.Duration, error) {
-	rest, negative := strings.CutPrefix(Word(text), "-")
+	rest, negative := strings.CutPrefix(Normalize(text), "-")
 	if !negative {
 		rest = strings.TrimPrefix(rest, "+")
 	}

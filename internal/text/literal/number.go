@@ -18,7 +18,7 @@ var (
 
 // Int reads a decimal whole number such as "1000", "1_000" or "1e3".
 func Int(text string) (int64, error) {
-	word := Word(text)
+	word := Normalize(text)
 	if digits := wholeNumber.FindStringSubmatch(word); digits != nil {
 		n, err := strconv.ParseInt(strings.ReplaceAll(digits[1], "_", ""), 10, 64)
 		if errors.Is(err, strconv.ErrRange) {
@@ -40,7 +40,7 @@ func Int(text string) (int64, error) {
 
 // Float reads a finite decimal number.
 func Float(text string) (float64, error) {
-	word := Word(text)
+	word := Normalize(text)
 	f, err := strconv.ParseFloat(word, 64)
 	switch {
 	case err != nil || len(word) > maxLength || !decimalNumber.MatchString(word):
@@ -51,9 +51,9 @@ func Float(text string) (float64, error) {
 	return f, nil
 }
 
-// Shift moves the decimal point of f to the right, or to the left if places is negative.
+// ShiftDecimalPoint moves the decimal point of f to the right, or to the left if places is negative.
 // Unlike multiplying by 100, shifting by 2 turns 0.07 into exactly 7.
-func Shift(f float64, places int) float64 {
+func ShiftDecimalPoint(f float64, places int) float64 {
 	// The text is always a number, and an overflow gives the infinity that it should.
 	shifted, _ := strconv.ParseFloat(FormatFloat(f)+"e"+strconv.Itoa(places), 64)
 	return shifted

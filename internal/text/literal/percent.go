@@ -17,12 +17,12 @@ func Percentage(text string, readNumber func(string) (float64, error)) (number f
 
 // Fraction reads "0.05" or "5%" as 0.05. Both spellings give exactly the same float.
 func Fraction(text string) (float64, error) {
-	number, isPercent, err := Percentage(Word(text), Float)
+	number, isPercent, err := Percentage(Normalize(text), Float)
 	switch {
 	case err != nil:
 		return 0, fmt.Errorf("%s is not a probability; write one such as 0.05 or 5%%", Quote(text))
 	case isPercent:
-		return Shift(number, -2), nil
+		return ShiftDecimalPoint(number, -2), nil
 	}
 	return number, nil
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// Word returns text in lower case, trimmed, with each run of white space as one space.
-func Word(text string) string {
+// Normalize returns text in lower case, trimmed, with each run of white space as one space.
+func Normalize(text string) string {
 	return strings.ToLower(strings.Join(strings.Fields(text), " "))
 }
 

@@ -89,7 +89,7 @@ func (r Run) FindingRows() []FindingRow {
 
 // remarkOn says in a word how a finding compares with the baseline or, failing that, with its expectation.
 func (r Run) remarkOn(finding result.Finding) string {
-	change, status := verdict.Standing(r.baseline, r.Run, finding)
+	change, status := verdict.BaselineStatus(r.baseline, r.Run, finding)
 	switch {
 	case status == verdict.Known:
 		return "known"
@@ -141,10 +141,10 @@ func problemNote(text string, problem result.Problem) Note {
 func (r Run) FatalProblems() []Note {
 	var notes []Note
 	for _, problem := range r.Problems {
-		if verdict.Fatal(problem) {
+		if verdict.IsFatal(problem) {
 			text := fmt.Sprintf("%s in iteration %d (seed %d)", problem.Kind, problem.Iteration, problem.Seed)
 			// The message is left out if the verdict's reasons already give it.
-			if !slices.Contains(r.Reasons, verdict.Doubt(problem)) {
+			if !slices.Contains(r.Reasons, verdict.ProblemReason(problem)) {
 				text += ": " + problem.Message
 			}
 			notes = append(notes, problemNote(text, problem))
@@ -158,7 +158,7 @@ func (r Run) FatalProblems() []Note {
 func (r Run) Warnings() []Note {
 	var notes []Note
 	for _, problem := range r.Problems {
-		if !verdict.Fatal(problem) {
+		if !verdict.IsFatal(problem) {
 			text := fmt.Sprintf("%s in iteration %d (seed %d): %s", problem.Kind, problem.Iteration, problem.Seed, problem.Message)
 			notes = append(notes, problemNote(text, problem))
 		}

@@ -159,7 +159,7 @@ var _ = Describe("the page in a browser", Label("browser"), Ordered, ContinueOnF
 	})
 
 	It("shows markup in a name as text", func() {
-		address := show(sample.Named(sample.Markup))
+		address := show(sample.WithUserText(sample.Markup))
 		unfold()
 		Expect(texts("img, script, [onerror]")).To(BeEmpty())
 		for _, place := range []string{"title", "header code", "tbody a", "summary", "pre", "svg title", ".heat th", ".tall td", "li"} {

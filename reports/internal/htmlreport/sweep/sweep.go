@@ -54,7 +54,7 @@ func findingsToPlot(runs []result.Run) []result.Finding {
 			counts[f] += count
 		}
 	}
-	for _, f := range verdict.Order(counts) {
+	for _, f := range verdict.SortedFindings(counts) {
 		if counts[f] > 0 {
 			return slices.Compact([]result.Finding{result.Leak, f})
 		}

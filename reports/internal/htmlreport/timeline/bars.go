@@ -131,7 +131,7 @@ func (s *scene) updateGracePeriod(at time.Duration, succeeded time.Time) {
 	s.gracePeriods.endBar(at)
 	until := succeeded.Add(s.GracePeriod).Sub(s.History.Start)
 	if until > at {
-		s.gracePeriods.startBar(at, graceBar, "grace period, "+explain.Length(s.GracePeriod), "grace")
+		s.gracePeriods.startBar(at, graceBar, "grace period, "+explain.FormatDuration(s.GracePeriod), "grace")
 		s.gracePeriods.endBar(until)
 	}
 }
@@ -155,7 +155,7 @@ func (s *scene) updateResourceBars(at time.Duration, resource *history.Resource)
 	case history.Created:
 		trueTrack.startBar(at, class, label, resource.ID)
 		if visibleAt > at {
-			visibleTrack.startBar(at, dashedBar, "unseen for "+explain.Length(visibleAt-at), "unseen")
+			visibleTrack.startBar(at, dashedBar, "unseen for "+explain.FormatDuration(visibleAt-at), "unseen")
 		}
 		visibleTrack.startBar(visibleAt, existsBar, resource.ID)
 	case history.Deleted:

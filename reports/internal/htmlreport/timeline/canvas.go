@@ -119,13 +119,13 @@ func (c *canvas) drawTrack(t *track) {
 func (c *canvas) drawBar(b bar, centreY float64, underMarks usedSpans) {
 	const baselineOffset = 4 // This centres the text on the bar.
 	extent := span{from: c.scale.x(b.from), to: c.scale.x(b.to)}
-	until := explain.Stamp(b.to)
+	until := explain.FormatTime(b.to)
 	if b.to == forever {
 		extent.to = openBarRight
 		until = "the end"
 	}
 	box := svg.Box("bar "+b.class, extent.from, centreY-barHeight/2, max(extent.to-extent.from, minBarWidth), barHeight)
-	tip := b.labels[0] + ", from " + explain.Stamp(max(b.from, 0)) + " to " + until
+	tip := b.labels[0] + ", from " + explain.FormatTime(max(b.from, 0)) + " to " + until
 	c.middle = append(c.middle, box.WithTip(tip))
 	if b.class == graceBar {
 		c.graceBottom = centreY + barHeight/2

@@ -82,7 +82,7 @@ func (s timeScale) axis(y float64, keyMoments []time.Duration) []svg.Shape {
 	var labelled usedSpans
 	for _, at := range slices.Concat(keyMoments, s.times) {
 		x := s.x(at)
-		text := explain.Stamp(at)
+		text := explain.FormatTime(at)
 		if labelled.tryReserve(spanAround(x, svg.TextWidth(text)/2+labelSpacing)) {
 			shapes = append(shapes, svg.Line("axis", x, y, x, y+longTick), svg.Text("middle", x, y+labelOffset, text))
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/crossplane"
 	"github.com/soaksim/soaksim/internal/judge/explain"
 	"github.com/soaksim/soaksim/reports/internal/htmlreport/svg"
 	"github.com/soaksim/soaksim/result"
@@ -54,7 +55,7 @@ type scene struct {
 // but bars are built from all the relevant events, so that they end when they should.
 func newScene(f result.Failure) *scene {
 	relevant := explain.Select(f)
-	marked := explain.Telling(relevant, f.Violation, maxMarks)
+	marked := explain.MostInformative(relevant, f.Violation, maxMarks)
 	s := &scene{Failure: f, endTime: f.Violation.At, unmarked: len(relevant) - len(marked)}
 	s.addResourceTracks(marked)
 	s.addObjectTracks(marked)
@@ -124,11 +125,11 @@ func (s *scene) markEvent(e history.Event, objectStates map[history.Ref]*history
 	case e.Handle != nil:
 		s.cloudCalls.addMark(e, svg.Square, hollowMark, explain.Line(e))
 	case e.Object != nil:
-		if !isController(e.By) {
+		if !e.ByController {
 			s.apiWrites.addMark(e, svg.Square, hollowMark, describeObjectChange(e, objectStates[e.Object.Ref]))
 		}
 		objectStates[e.Object.Ref] = e.Object
-	case e.Resource != nil && e.Resource.Change != history.Created && !isController(e.By):
+	case e.Resource != nil && e.Resource.Change != history.Created && !e.ByController:
 		if t := findTrack(s.trueResources, e.Resource.ID); t != nil {
 			t.addMark(e, svg.Square, hollowMark, string(e.Resource.Change)+" by "+cmp.Or(e.By, history.Cloud))
 		}
@@ -153,9 +154,6 @@ func describeObjectChange(e history.Event, before *history.Object) string {
 	return e.By + " edits"
 }
 
-// isController tells processes, which are numbered, from the other actors.
-func isController(by string) bool { return strings.Contains(by, "#") }
-
 // markCall adds a mark for a call, and another for any faults that affected it.
 func (s *scene) markCall(e history.Event) {
 	call := e.Call
@@ -165,7 +163,7 @@ func (s *scene) markCall(e history.Event) {
 	// The label is the verb, as "create" of "cloud.create", or else the annotations that the call sets.
 	_, label, _ := strings.Cut(string(call.Op), ".")
 	if len(call.Sets) > 0 {
-		label = shorten.Replace(strings.Join(call.Sets, " + "))
+		label = crossplane.Abbreviate(strings.Join(call.Sets, " + "))
 	}
 	class := solidMark
 	if call.Outcome != history.OK {
@@ -182,5 +180,3 @@ func (s *scene) markCall(e history.Event) {
 		s.cloudCalls.addMark(e, svg.Dot, class, label)
 	}
 }
-
-var shorten = strings.NewReplacer("crossplane.io/external-create-", "", "crossplane.io/external-", "", "crossplane.io/", "")

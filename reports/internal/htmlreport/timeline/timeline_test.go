@@ -94,7 +94,7 @@ var _ = Describe("a timeline", func() {
 		randomTime := func() time.Duration { return times[random.IntN(len(times))] }
 		for range 500 {
 			f := sample.LostReply()
-			pool := slices.Concat(sample.LostReply().History.Events, sample.Named("n").Runs[0].Failures[0].History.Events)
+			pool := slices.Concat(sample.LostReply().History.Events, sample.WithUserText("n").Runs[0].Failures[0].History.Events)
 			f.History.Events = nil
 			f.Violation.At = randomTime()
 			f.GracePeriod = randomTime()

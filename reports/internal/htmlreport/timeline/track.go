@@ -81,7 +81,7 @@ func (t *track) hasOpenBar(label string) bool {
 
 // addMark adds a mark for an event, with a tooltip that describes the event in full.
 func (t *track) addMark(e history.Event, symbol svg.Symbol, class, label string) {
-	tip := strings.Join(strings.Fields(explain.Stamp(e.At)+" "+e.By+" "+explain.Line(e)), " ")
+	tip := strings.Join(strings.Fields(explain.FormatTime(e.At)+" "+e.By+" "+explain.Line(e)), " ")
 	t.marks = append(t.marks, mark{at: e.At, symbol: symbol, class: class, label: label, tip: tip})
 }
 

@@ -1,0 +1,17 @@
+package fault
+
+import "cmp"
+
+func init() {
+	register(Kind{
+		Name: "outage", Trigger: MomentOnly, Scope: OnCalls,
+		Required: []string{"for"}, Optional: []string{"op"},
+		Plan: planOutage,
+	})
+}
+
+// planOutage makes calls fail for a while. Here "op" does not set the fault off. It says
+// which calls fail, and by default those are all calls to the cloud.
+func planOutage(_ World, f Firing) *Action {
+	return &Action{Outage: cmp.Or(f.Op, "cloud.*")}
+}

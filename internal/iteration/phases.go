@@ -1,0 +1,113 @@
+package iteration
+
+import (
+	"time"
+
+	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/controller"
+	"github.com/soaksim/soaksim/internal/fault/inject"
+	"github.com/soaksim/soaksim/result"
+)
+
+const (
+	// settleCheckInterval is how often the world is checked for having settled.
+	settleCheckInterval = 5 * time.Second
+	// Once the time for settling is up, judging still waits for a moment with no call in flight.
+	// It looks every quietCheckInterval, for at most maxWaitForQuiet.
+	quietCheckInterval = 10 * time.Millisecond
+	maxWaitForQuiet    = time.Minute
+	// drainTime is the virtual time that the goroutines of killed processes get to run out of retries and return.
+	drainTime = 10 * time.Minute
+)
+
+// play runs the iteration from start to end, and then kills what is left of the controller.
+func (w *world) play() Outcome {
+	controller.SendLogsTo(w.logs)
+	if err := w.createFixtures(); err != nil {
+		w.fail(result.SetupFailed, err)
+	} else {
+		w.startChaos()
+		if err := w.sim.Run(); err != nil {
+			w.fail(result.LimitReached, err)
+		}
+	}
+	out := Outcome{
+		History:             w.sim.History(),
+		InvariantViolations: w.invariantViolations,
+		Complaints:          w.complaints,
+		Problem:             w.problem.Load(),
+	}
+	out.History.Logs = w.logs.Lines()
+	w.deployment.shutDown()
+	time.Sleep(drainTime)
+	return out
+}
+
+// startChaos starts the controller, the workload and the faults. Each phase plans the one after it.
+func (w *world) startChaos() {
+	w.sim.Enter(history.Chaos)
+	w.deployment.startReplicas()
+	w.workload.start()
+	w.faults = inject.Start(w.sim, faultWorld{w}, w.spec.Faults, w.spec.Swarm)
+	w.sim.After(w.spec.Duration, w.startSettle)
+}
+
+// startSettle ends the faults and the lag, and lets the controller converge.
+func (w *world) startSettle() {
+	w.sim.Enter(history.Settle)
+	w.whenSettled(w.startTeardown)
+}
+
+// startTeardown deletes the objects, and lets the controller clean up.
+func (w *world) startTeardown() {
+	w.sim.Enter(history.Teardown)
+	w.inspectObjects()
+	w.workload.tearDown()
+	w.whenSettled(w.end)
+}
+
+func (w *world) end() {
+	w.sim.Enter(history.End)
+	w.inspectObjects()
+	w.sim.Stop()
+}
+
+// whenSettled calls next once the world has converged, or the scenario's "settle" time has run out.
+func (w *world) whenSettled(next func()) {
+	deadline := w.sim.Now() + w.spec.Settle
+	var check func()
+	check = func() {
+		now := w.sim.Now()
+		switch {
+		case w.atRest() && w.state().Settled():
+			next()
+		case now < deadline:
+			w.sim.After(min(settleCheckInterval, deadline-now), check)
+		case w.sim.Busy() && now < deadline+maxWaitForQuiet:
+			// Judging now could take a create whose ID is still on its way back for a leak.
+			w.sim.After(quietCheckInterval, check)
+		default:
+			next()
+		}
+	}
+	w.sim.After(min(settleCheckInterval, w.spec.Settle), check)
+}
+
+// atRest reports whether nothing is under way: no call, lag, outage or restart, and no step of a fault.
+func (w *world) atRest() bool {
+	return !w.sim.Busy() && w.sim.Now() >= w.faultsBusyUntil &&
+		w.cloud.AtRest() && w.cluster.atRest() && w.deployment.atRest() && w.faults.AtRest()
+}
+
+// inspectObjects gathers what needs the stored objects themselves, which the history does not hold:
+// the controller's complaints, and the results of the target's own invariants.
+func (w *world) inspectObjects() {
+	w.collectComplaints()
+	if w.target.CheckInvariants == nil {
+		return
+	}
+	for _, v := range w.target.CheckInvariants(w.sim.History(), w.cluster.copyObjects(), w.cloud.Resources()) {
+		v.At = w.sim.Now()
+		w.invariantViolations = append(w.invariantViolations, v)
+	}
+}

@@ -1,0 +1,107 @@
+// Package recording wraps package sim in what every iteration needs: it writes the
+// history, knows the current phase, and offers each call to the fault injector.
+//
+// As in package sim, a method may be called only on the scheduler's goroutine unless
+// it says otherwise.
+package recording
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/scenarios"
+	"github.com/soaksim/soaksim/sim"
+)
+
+const (
+	// maxEvents bounds the history of one iteration.
+	maxEvents = 1_000_000
+	// maxSteps bounds loops that leave no trace in the history.
+	maxSteps = 50 * maxEvents
+)
+
+// ErrLimit is what Run returns for an iteration that has too many events or steps.
+var ErrLimit = fmt.Errorf("the iteration outgrew the limit of %d events: the controller loops without waiting, or the scenario is too large", maxEvents)
+
+// Progress counts the scheduler steps of every Sim in this OS process. A watchdog reads
+// it to learn whether the simulation is still moving.
+var Progress atomic.Uint64
+
+// A Sim is the simulation of one iteration, together with its history.
+type Sim struct {
+	*sim.Sim
+	// InjectFaults, if set, decides what faults do to a call that has just reached its server.
+	InjectFaults func(caller *Process, call *history.Call) sim.FaultEffect
+	// ObjectOf, if set, tells which object a context is working for. Any goroutine may call it.
+	ObjectOf func(ctx context.Context) history.Ref
+	// OnWait, if set, is called by each goroutine that is about to wait for the scheduler.
+	OnWait func()
+
+	history history.History
+	phase   history.Phase
+	steps   int
+	// isProcess holds the name of every process that has been started.
+	isProcess map[string]bool
+
+	// mu guards byLabel, which any goroutine may read.
+	mu      sync.Mutex
+	byLabel map[goroutineLabel]*Process
+}
+
+// New returns a Sim in the virtual time of the synctest bubble that the caller is in.
+func New(seed int64) *Sim { return newSim(sim.Config{Seed: seed}) }
+
+// NewRealTime returns a Sim that runs on the wall clock, outside any bubble.
+func NewRealTime(seed int64) *Sim { return newSim(sim.Config{Seed: seed, RealTime: true}) }
+
+func newSim(config sim.Config) *Sim {
+	s := &Sim{isProcess: map[string]bool{}, byLabel: map[goroutineLabel]*Process{}}
+	config.OnChoice = s.recordChoice
+	config.OnStep = s.countStep
+	s.Sim = sim.New(config)
+	s.history.Seed = config.Seed
+	s.history.Start = time.Now().UTC()
+	return s
+}
+
+func (s *Sim) recordChoice(what, subject string, value int64) {
+	s.history.Choices = append(s.history.Choices, history.Choice{What: what, Whom: subject, Value: value})
+}
+
+// countStep tells the watchdog of a step, or returns ErrLimit if the iteration has grown too large.
+func (s *Sim) countStep() error {
+	if len(s.history.Events) > maxEvents || s.steps > maxSteps {
+		return ErrLimit
+	}
+	s.steps++
+	Progress.Add(1)
+	return nil
+}
+
+// Record adds an event to the history. It fills in the time, and whether a process is behind it.
+func (s *Sim) Record(e history.Event) {
+	e.At = s.Now()
+	e.ByController = s.isProcess[e.By]
+	s.history.Events = append(s.history.Events, e)
+}
+
+// History returns what has happened so far.
+func (s *Sim) History() history.History { return s.history }
+
+// Enter starts a phase, and records that.
+func (s *Sim) Enter(phase history.Phase) {
+	s.phase = phase
+	s.Record(history.Event{Phase: phase})
+}
+
+// InChaos reports whether this is the chaos phase, the only one with faults and lag.
+func (s *Sim) InChaos() bool { return s.phase == history.Chaos }
+
+// Draw is sim.Sim.Draw for a range that a scenario gives.
+func (s *Sim) Draw(what, subject string, r scenarios.Range) time.Duration {
+	return s.Sim.Draw(what, subject, sim.Range(r))
+}

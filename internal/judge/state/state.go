@@ -1,0 +1,120 @@
+// Package state follows a history, and holds the state that it leads to: the objects, the
+// cloud resources, which object each resource belongs to, and which processes are running.
+//
+// The state has two readers. A running iteration asks it whether there is any point in
+// waiting longer, and which objects are halted. Afterwards, package check derives the findings
+// from it. Neither can affect the other, so editing a check never changes a history.
+package state
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/soaksim/soaksim/history"
+)
+
+// A State is what a history has led to. Only its Tracker changes it.
+type State struct {
+	Now   time.Duration
+	Phase history.Phase
+	// Objects and Resources hold all that have ever existed, oldest first.
+	Objects   []*Object
+	Resources []*Resource
+	// Running holds the names of the processes that are up and not paused.
+	Running map[string]bool
+	// StatusUnwritable holds the times at which no controller could have written a status,
+	// because none was running or the API server had an outage.
+	StatusUnwritable []Span
+	// CloudUnreadable holds the times at which an outage made every get from the cloud fail.
+	CloudUnreadable []Span
+
+	objectsByRef map[history.Ref]*Object
+	// objectsByID holds, for each resource ID, the existing objects that record it.
+	objectsByID   map[string][]*Object
+	resourcesByID map[string][]*Resource
+	// runningSince is when a process last came up after a time with none.
+	runningSince time.Duration
+	// haltPatience is how long the controller must have left an object alone for it to count as halted.
+	haltPatience time.Duration
+	// leakedBeforeTeardown holds the resources that had already leaked when teardown began.
+	leakedBeforeTeardown map[*Resource]bool
+}
+
+// A Span is the time from From up to, but not including, To.
+type Span struct{ From, To time.Duration }
+
+// never is the time of something that has not happened, such as the end of a Span that is still open.
+const never = time.Duration(math.MaxInt64)
+
+// A Version is one state of an object or a resource, and the time from which it held.
+type Version[T history.Object | history.Resource] struct {
+	At    time.Duration
+	State *T
+}
+
+// An Object is a Kubernetes object that stands for a cloud resource. It embeds its latest state.
+type Object struct {
+	*history.Object
+	// Previous is the state before the latest. It is empty, not nil, for a new object.
+	Previous *history.Object
+	Versions []Version[history.Object]
+	// SucceededAt is the true time at which the succeeded stamp got its value. The stamp
+	// itself comes from the controller's clock, which may be wrong.
+	SucceededAt time.Duration
+	// MainKind is the kind of resource that the object stands for: the one that the target
+	// names, or else the one that its first create asked for. Other kinds are parts of that.
+	MainKind string
+
+	triedToCreate bool
+	// pendingStep is the number of the event that gave the pending stamp its value.
+	pendingStep int
+	// idleSince is when a reconcile began after which the cloud has not been called for the
+	// object, or never. lastReconciledBy is the process that began the latest reconcile.
+	idleSince        time.Duration
+	lastReconciledBy string
+	lastCloudCall    time.Duration
+}
+
+// A Resource is a cloud resource. It embeds its latest true state.
+type Resource struct {
+	*history.Resource
+	// Reads holds its states as gets show them, each from the time at which they start to.
+	Reads []Version[history.Resource]
+	// Owner is the object that it was made for, or else the first that recorded it. It may be nil.
+	Owner *Object
+	// CreateCall is the event of the call that made it. It is nil if no controller did.
+	CreateCall *history.Event
+	CreatedAt  time.Duration
+	// CreatedStep is the number of the event that created it, and DeletedStep that of the event
+	// that began its deletion, or 0. Unlike times, they order the events of one instant.
+	CreatedStep, DeletedStep int
+	// Preexisting is set if it was there before the controller started.
+	Preexisting bool
+	// Orphaned is set if its object is gone, and meant to leave it behind.
+	Orphaned bool
+	// HasSibling is set once an object has recorded it together with another of its kind.
+	HasSibling bool
+}
+
+// Object returns the object of this name, which may be gone, or nil if there has never been one.
+func (s *State) Object(ref history.Ref) *Object { return s.objectsByRef[ref] }
+
+// ResourcesWithID returns the resources that have had this ID, oldest first. There can be
+// several where callers choose IDs: of different kinds, or one made after another was deleted.
+func (s *State) ResourcesWithID(id string) []*Resource { return s.resourcesByID[id] }
+
+// Resource returns the latest resource of a kind and ID, or nil.
+func (s *State) Resource(kind, id string) *Resource {
+	for _, r := range slices.Backward(s.resourcesByID[id]) {
+		if r.Kind == kind {
+			return r
+		}
+	}
+	return nil
+}
+
+// MadeByController reports whether a controller's create asked for the resource.
+func (r *Resource) MadeByController() bool { return !r.CloudMade && !r.Preexisting }
+
+func (r *Resource) exists() bool { return r.Change != history.Deleted }
