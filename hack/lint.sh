@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
-# Lints the modules given, with the command in GOLANGCI_LINT.
+# Lints the modules given, with hack/headerlint and with the command in GOLANGCI_LINT.
 set -euo pipefail
 read -ra linter <<<"$GOLANGCI_LINT"
+
+git ls-files -z --cached --others --exclude-standard "*.go" | xargs -0 "${GO:-go}" run ./hack/headerlint
 
 # golangci-lint caches findings with their absolute paths. A cache shared with another checkout, or kept by one that has
 # moved, makes it look for nolint comments in files that are gone. So each location has a cache of its own.
