@@ -1,8 +1,14 @@
 GO ?= go
 GOLANGCI_LINT ?= $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+APIDIFF ?= $(GO) run golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
+# The commit of the last release, which `make apidiff` compares with.
+RELEASE := dcddb025d55196837c400f06a0eea108dfb95416
+# The packages whose code, or whose tests, share state between goroutines.
+RACE_PACKAGES := ./sim ./fakecloud/live ./runtime ./soak ./soaktest \
+	./internal/bundled ./internal/cloud/... ./internal/controller/... ./internal/iteration/... ./internal/worker
 MODULES := . examples/crossplane examples/incidents examples/operator examples/ack reports/internal/htmlreport/browsertest
 
-.PHONY: build soak test lint vet bench mutations recovery-table dist clean
+.PHONY: build soak test race lint vet apidiff bench mutations recovery-table dist clean
 
 build:
 	$(GO) build -o bin/soaksim ./cmd/soaksim
@@ -17,11 +23,17 @@ soak: build
 test:
 	@GO="$(GO)" hack/test.sh $(MODULES)
 
+race:
+	$(GO) test -race -timeout 30m $(RACE_PACKAGES)
+
 vet:
 	@set -e; for module in $(MODULES); do $(GO) -C $$module vet ./...; done
 
 lint:
 	@GO="$(GO)" GOLANGCI_LINT="$(GOLANGCI_LINT)" hack/lint.sh $(MODULES)
+
+apidiff:
+	@GO="$(GO)" APIDIFF="$(APIDIFF)" hack/apidiff.sh $(RELEASE)
 
 bench:
 	assets="$$($(GO) run ./hack/envtest-path)" && KUBEBUILDER_ASSETS="$$assets" $(GO) -C examples/crossplane run ./cmd/bench $(BENCHFLAGS)
