@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	codeBlock = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```")
+	codeBlock = regexp.MustCompile("(?ms)^ *```(\\w+)\n(.*?)^ *```")
 	localLink = regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`)
 	notInSlug = regexp.MustCompile(`[^\w -]`)
 )

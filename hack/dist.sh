@@ -34,7 +34,7 @@ mkdir "$stage/$name"
 ldflags="-s -w -X github.com/soaksim/soaksim/cli.version=$version"
 "$go" build -ldflags "$ldflags" -o "$stage/$name/soaksim" ./cmd/soaksim
 "$go" -C examples/crossplane build -ldflags "$ldflags" -o "$stage/$name/soaksim-crossplane" ./cmd/soaksim-crossplane
-cp -R LICENSE docs "$stage/$name"
+cp -R LICENSE CONTRIBUTING.md docs "$stage/$name"
 if [[ -f README.md ]]; then
   cp README.md "$stage/$name"
 fi
