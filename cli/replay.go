@@ -55,7 +55,7 @@ func (c *replayCommand) execute(cmd *cobra.Command, refs []string) error {
 	run := replayed.Report.Runs[0]
 	c.app.setExitStatus(run.Verdict)
 	if c.showAllEvents && len(run.Failures) == 0 {
-		fmt.Fprintln(cmd.OutOrStdout(), reports.Story(result.Failure{History: replayed.History}, true))
+		fmt.Fprintln(cmd.OutOrStdout(), reports.Story(result.Failure{History: replayed.History}, true /* everything */))
 	}
 	printReplay(cmd.OutOrStdout(), run, replayed.Unmatched, c.showAllEvents)
 	if c.outDir == "" {

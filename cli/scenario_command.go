@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// maxJobs limits the number of worker processes.
+	// maxJobs limits the number of child processes that play iterations.
 	maxJobs = 1024
 	// maxSeed is the largest whole number that every JSON reader keeps exact.
 	maxSeed = 1<<53 - 1

@@ -14,18 +14,18 @@ type Kind struct {
 	// should be one that the controller corrects. A kind without one does not drift.
 	DriftField string
 	// Admit, if set, can refuse a create (before is nil), an update or a delete (after
-	// is nil) on grounds that involve other resources. It is part of that call, so it
-	// sees no lag and meets no fault of its own. It may add to after.Fields, and must not block.
+	// is nil) on grounds that involve other resources. It is part of that call, so its
+	// reads do not lag and it meets no fault of its own. It may add to after.Fields, and must not block.
 	Admit func(before, after *Resource, others Truth) error
 }
 
-// A Truth lets Kind.Admit look at other resources as a write finds them, without the lag of
-// reads. It is valid only during a call of Admit.
+// A Truth lets Kind.Admit look at the current state of other resources, free of the scenario's
+// readDelay and listDelay. It is valid only during a call of Admit.
 type Truth interface {
-	// Find returns a resource. The result is false if the resource is gone, or is too new to
-	// be visible to writes.
+	// Find returns a resource. The result is false if the resource is gone, or is so new that
+	// writes cannot name it yet, which is what the scenario's writeDelay models.
 	Find(k Key) (Resource, bool)
-	// All returns the existing resources of a kind, oldest first.
+	// All returns the existing resources of a kind, however new, oldest first.
 	All(kind string) []Resource
 }
 
@@ -42,7 +42,7 @@ type Resource struct {
 	State  State
 	Fields map[string]string
 	Tags   map[string]string
-	// Parents cannot be deleted while this resource exists, unless it is CloudMade.
+	// Parents cannot be deleted while this resource exists, unless this resource is CloudMade.
 	Parents []Key
 	// CloudMade is set on a resource that the cloud created along with its parent (see
 	// CreateRequest.Companions). It never counts as a leak, and is deleted with its parent.
@@ -62,7 +62,8 @@ const (
 // A CreateRequest asks for a resource.
 type CreateRequest struct {
 	Kind string
-	// Name is the ID where callers choose IDs, and otherwise optional.
+	// Name becomes the ID if the Kind has NamedIDs or the scenario asks for named IDs.
+	// Otherwise it is optional.
 	Name    string
 	Fields  map[string]string
 	Tags    map[string]string

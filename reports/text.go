@@ -98,7 +98,7 @@ func (p *printer) writeUnexpectedLeaks(run describe.Run) {
 
 // writeFailure writes the story of a failure and, if it was saved, the command that replays it.
 func (p *printer) writeFailure(failure result.Failure) {
-	headline, rest, _ := strings.Cut(Story(failure, false), "\n")
+	headline, rest, _ := strings.Cut(Story(failure, false /* everything */), "\n")
 	p.writeParagraph(indentation + p.styled(red, headline))
 	for line := range strings.Lines(rest) {
 		p.writeLines(1, strings.TrimSuffix(line, "\n"))

@@ -10,7 +10,9 @@ import (
 // own invariants add findings under their own names.
 type Finding string
 
-// The built-in findings. docs/findings.md defines each.
+// The built-in findings. docs/findings.md defines each. A controller halts on an object when it
+// cannot tell whether its create took effect, and leaves the object for a human. That is Halted
+// if the create left a resource whose ID no object holds, and otherwise NeedlessHalt.
 const (
 	Leak             Finding = "leak"
 	Duplicate        Finding = "duplicate"

@@ -23,7 +23,7 @@ var outcomeRetries = wait.Backoff{Steps: 9, Duration: 50 * time.Millisecond, Fac
 
 // create announces a create on the object, sends it, and stores its outcome if that is known.
 func (rc *reconciliation[T]) create(ctx context.Context) error {
-	if rc.memory.takeBackOff() {
+	if rc.memory.skipThisCreate() {
 		return nil
 	}
 	if err := rc.announceCreate(ctx); err != nil {

@@ -13,12 +13,13 @@ import (
 // changes how long the runtime waits, and nothing else.
 type objectMemory struct {
 	uid types.UID
-	// deletedName is the external name whose deletion the API has accepted.
+	// deletedName is the external name whose deletion the API has accepted. A read that
+	// misses that resource is believed at once, without waiting out the grace period.
 	deletedName string
 	// unseenCreates counts the resources created since a read last showed one.
 	unseenCreates int
-	// backedOff is set once a reconcile has skipped its create since the last of those.
-	backedOff bool
+	// skippedLastCreate is what skipThisCreate last returned.
+	skippedLastCreate bool
 
 	// The remaining fields describe the current wait for a resource to appear. It is timed
 	// here, and not from a timestamp on the object, so that an offset between clocks cannot
@@ -49,14 +50,14 @@ func (m *objectMemory) waitElapsed(c clock.Clock, a attempt, d time.Duration) bo
 	return m.timerFired
 }
 
-// takeBackOff reports whether this reconcile must skip its create, and remembers the answer.
+// skipThisCreate reports whether this reconcile must skip its create, and remembers the answer.
 // After several creates whose resources were never seen, every second call returns true.
-// Each new external name wakes the controller at once, so nothing else would slow such a
-// loop of creates down.
-func (m *objectMemory) takeBackOff() bool {
+// Storing each new external name causes a watch event, which starts the next reconcile at once
+// and bypasses the rate limiter. So nothing else would slow such a loop of creates down.
+func (m *objectMemory) skipThisCreate() bool {
 	const maxUnseenCreates = 3
-	skip := m.unseenCreates >= maxUnseenCreates && !m.backedOff
-	m.backedOff = skip
+	skip := m.unseenCreates >= maxUnseenCreates && !m.skippedLastCreate
+	m.skippedLastCreate = skip
 	return skip
 }
 

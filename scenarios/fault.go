@@ -47,7 +47,8 @@ type Fault struct {
 	Status Status `yaml:"status"`
 	// Age is how old the backup of a Restore is.
 	Age time.Duration `yaml:"age"`
-	// Careless makes a ClearHalt skip looking for the resource first.
+	// Careless is for a ClearHalt, in which a human releases an object whose create had an
+	// unknown outcome. It makes the human skip looking for the resource first.
 	Careless bool `yaml:"careless"`
 }
 

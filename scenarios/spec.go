@@ -30,7 +30,7 @@ type Spec struct {
 	Kube       Kube       `yaml:"kube"`
 	Faults     []Fault    `yaml:"faults"`
 	// Expect holds the expectations that differ from the default: none, or any
-	// for the two halts when there are faults.
+	// for result.Halted and result.NeedlessHalt when there are faults.
 	Expect map[result.Finding]result.Expectation `yaml:"expect"`
 
 	// Case, Params and Swept say where in its scenario the run comes from.

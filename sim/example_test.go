@@ -22,7 +22,7 @@ func Example() {
 
 			var startClient func()
 			startClient = func() {
-				client := s.Start(fmt.Sprint("client started at ", s.Now()))
+				client := s.StartProcess(fmt.Sprint("client started at ", s.Now()))
 				crash := func() {
 					client.Kill()
 					s.After(10*time.Second, startClient)

@@ -9,6 +9,9 @@ import (
 // A Process is one life of the program under test, from a start to an exit or a
 // crash. Its code runs on ordinary goroutines. Go cannot kill those, so killing a
 // process cuts it off instead: nothing that it asks for afterwards takes effect.
+//
+// The process's own goroutines use Call, Do and DoInSeededOrder. Unless they say
+// otherwise, the other methods are for functions that the scheduler runs.
 type Process struct {
 	sim    *Sim
 	name   string
@@ -18,16 +21,17 @@ type Process struct {
 	dead atomic.Bool
 	// released is closed when the waiting goroutines of a dead process may return.
 	released chan struct{}
-	// pauses counts the calls of Pause that no Resume has matched yet.
+	// pauses counts how often Pause has been called with no matching Resume yet.
 	pauses int
 	// held is what came due for the process while it was paused.
-	held          []func()
+	held []func()
+	// callsInFlight counts the process's requests to servers (see Call) that await a reply.
 	callsInFlight int
 }
 
-// Start returns a new process. Give each a name of its own, since the requests of
-// one instant are ordered by it.
-func (s *Sim) Start(name string) *Process {
+// StartProcess returns a new process. Give each a name of its own, since what processes ask
+// of the scheduler at one instant is ordered by their names first, and then by key.
+func (s *Sim) StartProcess(name string) *Process {
 	ctx, cancel := context.WithCancel(context.Background())
 	return &Process{sim: s, name: name, ctx: ctx, cancel: cancel, released: make(chan struct{})}
 }
@@ -50,9 +54,10 @@ func (p *Process) After(d time.Duration, do func()) {
 	p.sim.plan(&task{at: p.sim.now + d, process: p, do: do})
 }
 
-// Pause holds back all that the process sends or receives, until Resume. Its own
-// timers still run, as they would have run out by the time a frozen process woke.
-// Pauses may overlap, and each needs its own Resume.
+// Pause holds back all that the process sends or receives, and the functions given to
+// its After, until Resume. Timers from package time still fire, which comes close to
+// life: a frozen process finds them expired when it wakes. Pauses may overlap, and
+// each needs its own Resume.
 func (p *Process) Pause() { p.pauses++ }
 
 // Resume ends a Pause. If that was the last, what was held back now goes ahead in its order.
@@ -68,44 +73,54 @@ func (p *Process) Resume() {
 }
 
 // Terminate asks the process to stop, as SIGTERM does, by cancelling its context.
-// Its calls go on working until it is killed.
+// Its requests to servers go on working until it is killed.
 func (p *Process) Terminate() { p.cancel() }
 
 // Kill ends the process at once, as SIGKILL does. It does nothing to a dead one.
-//
-// The process is cut off before its context is cancelled, because programs write
-// under detached contexts and in deferred calls. Its waiting goroutines return only
-// after that, because a work queue can deadlock when its workers return while it is
-// shutting down, as controller-runtime's priority queue does.
 func (p *Process) Kill() {
-	if p.dead.Swap(true) {
+	// First cut the process off: once it is marked dead, nothing that it asks for is served.
+	// This comes before the cancellation, because programs react to that by writing, in
+	// deferred functions and under detached contexts.
+	wasDead := p.dead.Swap(true)
+	if wasDead {
 		return
 	}
 	p.sim.callsInFlight -= p.callsInFlight
 	p.held = nil
 	p.sim.waitUntilIdle()
+
+	// Then cancel its context, and let its goroutines shut down as far as they can.
 	p.cancel()
 	p.sim.waitUntilIdle()
+
+	// Last, release the goroutines that were waiting for the scheduler. Doing so sooner can
+	// deadlock a work queue whose consumers return while it is shutting down, as it does
+	// controller-runtime's priority queue.
 	close(p.released)
 	p.sim.waitUntilIdle()
 }
 
-// Do is how a goroutine of the process reaches outside it without a call, as when
-// it writes to a disk. It blocks until every other goroutine is blocked too, and has
-// the scheduler run do, which takes no virtual time. Goroutines that get here at the
-// same instant go one at a time, in the order of their keys; with a nil do, that
-// order is the only effect. Do returns false if the process was killed first.
+// Do is how a goroutine of the process acts on the outside world when no server is
+// involved, as when it writes to a disk. It blocks until every other goroutine is
+// blocked too, and has the scheduler run do, which takes no virtual time. It returns
+// false if the process was killed first.
+//
+// Goroutines that get here at the same instant go one at a time, ordered by the name
+// of their process and then by key. So the key should tell them apart in a way that
+// repeats, as a file's name does. With a nil do, that order is the only effect.
 func (p *Process) Do(key string, do func()) bool {
 	done := make(chan struct{})
-	p.sim.submit(request{process: p, key: key, immediate: true, do: thenClose(do, done)})
+	p.sim.submit(request{process: p, key: key, needsOwnStep: true, do: thenClose(do, done)})
 	return p.waitUnlessKilled(done)
 }
 
-// DoInSeededOrder is like Do, except that the seed and not the key decides its place
-// among the calls and other such requests of the same instant. Use it where a real
-// system could go in any order.
+// DoInSeededOrder is like Do, except that it takes a random place among the Calls and
+// other such requests of the same instant. The key names that random choice. Use it
+// where a real system could go in any order.
 func (p *Process) DoInSeededOrder(key string, do func()) bool {
 	done := make(chan struct{})
+	// Only the scheduler may make a random choice. So the request asks it to draw a place
+	// in the queue of tasks, and do runs when that task's turn comes.
 	p.sim.submit(request{process: p, key: key, do: func() {
 		p.sim.plan(&task{at: p.sim.now, tieBreak: p.sim.Bits("order", key), process: p, do: thenClose(do, done)})
 	}})

@@ -51,10 +51,10 @@ type Sim struct {
 
 	tasks        taskQueue
 	tasksPlanned uint64
-	// immediate holds the requests of Process.Do, which are served before any task.
-	immediate     []request
-	callsInFlight int
-	stopped       atomic.Bool
+	// waitingForStep holds the requests of Process.Do, which are served before any task.
+	waitingForStep []request
+	callsInFlight  int
+	stopped        atomic.Bool
 
 	// mu guards submitted, to which the goroutines of processes add.
 	mu        sync.Mutex
@@ -68,10 +68,10 @@ type request struct {
 	process *Process
 	// key orders the requests that one process submits at the same instant.
 	key string
-	// immediate is set if do may wake the goroutine, and so needs a step of its own.
+	// needsOwnStep is set if do may wake the goroutine, which must then block again before anything else is done.
 	// Otherwise do only plans a task, and runs as soon as the request is collected.
-	immediate bool
-	do        func()
+	needsOwnStep bool
+	do           func()
 }
 
 // New returns a Sim. Unless the Config asks for real time, call it inside
@@ -127,9 +127,9 @@ func (s *Sim) step(timer *time.Timer) {
 	s.now = time.Since(s.start)
 	s.collectRequests()
 	switch {
-	case len(s.immediate) > 0:
-		next := s.immediate[0]
-		s.immediate = slices.Delete(s.immediate, 0, 1)
+	case len(s.waitingForStep) > 0:
+		next := s.waitingForStep[0]
+		s.waitingForStep = slices.Delete(s.waitingForStep, 0, 1)
 		next.process.runOrHold(next.do)
 	case len(s.tasks) == 0:
 		<-s.wake
@@ -177,19 +177,20 @@ func (s *Sim) collectRequests() {
 	s.mu.Unlock()
 
 	slices.SortStableFunc(requests, compareRequests)
-	alreadyWaiting := len(s.immediate)
+	alreadyWaiting := len(s.waitingForStep)
 	for _, r := range requests {
-		if r.immediate {
-			s.immediate = append(s.immediate, r)
+		if r.needsOwnStep {
+			s.waitingForStep = append(s.waitingForStep, r)
 		} else {
 			r.process.runOrHold(r.do)
 		}
 	}
-	if len(s.immediate) > alreadyWaiting {
-		slices.SortStableFunc(s.immediate, compareRequests)
+	if len(s.waitingForStep) > alreadyWaiting {
+		slices.SortStableFunc(s.waitingForStep, compareRequests)
 	}
 }
 
+// compareRequests orders requests by the name of their process, and then by key.
 func compareRequests(a, b request) int {
 	return cmp.Or(cmp.Compare(a.process.name, b.process.name), cmp.Compare(a.key, b.key))
 }

@@ -27,7 +27,7 @@ func simulate(t *testing.T, seed int64, arrange func(*fixture)) (b *fixture) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		b = &fixture{Sim: sim.New(sim.Config{Seed: seed})}
-		b.process = b.Start("p#1")
+		b.process = b.StartProcess("p#1")
 		arrange(b)
 		b.After(time.Hour, b.Stop)
 		NewWithT(t).Expect(b.Run()).To(Succeed())

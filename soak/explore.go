@@ -21,7 +21,8 @@ const maxPlacements = 200_000
 // earlier ones, be it a call that only they bring about.
 //
 // Each run of the report has an iteration for each placement, the empty one first.
-// Any finding but the two halts fails it, unless the spec tolerates that finding.
+// Any finding but result.Halted and result.NeedlessHalt fails it, unless the spec
+// tolerates that finding.
 func Explore(ctx context.Context, t *Target, specs []scenarios.Spec, depth int, o Options) (*result.Report, error) {
 	if depth < 1 {
 		return nil, fmt.Errorf("the depth must be at least 1, not %d", depth)
@@ -46,7 +47,7 @@ func Explore(ctx context.Context, t *Target, specs []scenarios.Spec, depth int, 
 func (s *session) explore(ctx context.Context, spec scenarios.Spec, depth int) result.Run {
 	spec.Faults = nil
 	spec.Swarm = false
-	tally := newTally(s.target, spec, true)
+	tally := newTally(s.target, spec, true /* hasFaults */)
 	for finding, want := range tally.run.Expect {
 		// A rate among placements is not the rate that a scenario expects.
 		if want != result.None {

@@ -68,7 +68,7 @@ func removeUnfiredFaults(run *result.Run) []string {
 
 // judgeReplay returns the report of a replayed run. An ordinary run in which nothing was created
 // is undecided. A replay that shows an unexpected finding fails all the same, because a saved
-// failure can be a halt that comes before any create.
+// failure can be a result.NeedlessHalt, which may come before any create.
 func judgeReplay(run result.Run) *result.Report {
 	report := &result.Report{Runs: []result.Run{run}}
 	verdict.Judge(report)

@@ -14,7 +14,7 @@ import (
 
 // Options say how to run. The zero value uses every core.
 type Options struct {
-	// Jobs is the number of worker processes.
+	// Jobs is the number of child processes that play iterations side by side.
 	Jobs int
 	// Shard, if set, runs only its part of each run's iterations. Only Run takes it.
 	Shard *result.Shard

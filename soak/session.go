@@ -16,8 +16,8 @@ import (
 // in this many is.
 const replayCheckInterval = 200
 
-// A session is a target and its pool of workers, for the length of one call of Run, Replay, Explore or
-// Threshold.
+// A session is a target and the pool of child processes that play its iterations, for the length
+// of one call of Run, Replay, Explore or Threshold.
 type session struct {
 	target   *Target
 	options  Options

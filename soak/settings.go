@@ -146,7 +146,7 @@ func (t *Target) findings() []result.Finding {
 }
 
 // expectations returns what a run expects of every finding. By default it expects none, except that a run
-// with faults tolerates halts.
+// with faults tolerates the halts, since a controller may rightly stop and wait for a human after a fault.
 func (t *Target) expectations(spec scenarios.Spec, hasFaults bool) map[result.Finding]result.Expectation {
 	all := map[result.Finding]result.Expectation{}
 	for _, f := range t.findings() {

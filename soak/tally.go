@@ -22,8 +22,8 @@ type tally struct {
 	stopped bool
 }
 
-// newTally returns the tally of a run before its first iteration. hasFaults says whether halts are
-// tolerated by default.
+// newTally returns the tally of a run before its first iteration. hasFaults says whether the run
+// injects any, which changes what it expects by default.
 func newTally(t *Target, spec scenarios.Spec, hasFaults bool) *tally {
 	run := result.Run{
 		Scenario: spec.Name, Case: spec.Case, Description: spec.Description, Params: spec.Params, Swept: spec.Swept,

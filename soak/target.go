@@ -3,6 +3,10 @@
 //
 // Describe the controller as a Target, Register it, and Run scenarios on it.
 // Package soaktest does the last two for go test, and package cli for a command.
+//
+// Here an object is always a Kubernetes object, and a resource is something in the
+// cloud. An object records a resource by holding its ID, at the place that a Kind
+// names. An iteration is one play of a scenario, from one seed.
 package soak
 
 import (
@@ -33,9 +37,9 @@ type Target struct {
 	// do the namespaces that they and Objects are in.
 	Fixtures []string
 	// Objects are what the workload creates and deletes, in as many copies as the
-	// scenario asks for. Each copy after the first has a suffix on its objects'
-	// names, on the "name" and "...Name" fields that hold one of those, and in
-	// place of each $(SUFFIX).
+	// scenario asks for. Each copy after the first gets a suffix: in the second, the
+	// object "main" is "main-2". References to these objects follow, if they are in
+	// a field called "name" or ending in "Name". Write $(SUFFIX) wherever else it belongs.
 	Objects []string
 	// Files holds those files. If it is nil they are read from disk.
 	Files fs.FS
@@ -44,22 +48,24 @@ type Target struct {
 
 	// API is the cloud's wire protocol, for a controller that speaks HTTP.
 	API fakecloud.API
-	// Resources declares the cloud's kinds, for a controller that calls Env.Cloud.
+	// Resources declares the cloud's kinds of resource, for a controller that calls Env.Cloud.
 	Resources []fakecloud.Kind
 	// Existing resources are there from the start, for objects to import or observe. Each
-	// one's Name is its ID. Once an object has recorded one, it can leak like any other.
+	// one's Name is its ID. Once an object has held that ID, it can leak like any other.
 	Existing []fakecloud.CreateRequest
 
-	// Settings are the controller's own. GracePeriod and PendingAnnotation are
-	// claims, and switch on the checks of them. RestartDelay, Replicas and
-	// LeaderElection are for scenarios alone.
+	// Settings say how the controller is configured, where a scenario does not. Giving
+	// GracePeriod or PendingAnnotation declares that the controller has that protection,
+	// and enables the check that it keeps to it. RestartDelay, Replicas and
+	// LeaderElection are ignored here: only a scenario sets them.
 	Settings scenarios.Controller
-	// Honours names the settings that Setup takes from Env, as a scenario spells
-	// them under "controller": "gracePeriod", "options" and so on. "clockOffset"
-	// promises that the controller reads Env.Clock. A scenario that changes any
-	// other setting is refused.
+	// Honours lists the settings that a scenario may change, because Setup takes them
+	// from Env.Settings. Each is the YAML name of a field of scenarios.Controller, such
+	// as "gracePeriod" or "options". "clockOffset" promises that the controller reads
+	// Env.Clock. A scenario that changes any other setting is refused.
 	Honours []string
-	// Pool is how many counted clients a process may keep between reconciles.
+	// Pool is how many clients from Env.Cloud.Connect the controller may keep open between
+	// reconciles. The default is none. Keeping more is the finding handle-leak.
 	Pool int
 	// Invariants are the target's own checks.
 	Invariants []Invariant
@@ -76,24 +82,26 @@ type Target struct {
 	Isolate bool
 }
 
-// An Env is what the simulator gives one process of the controller. All of it
-// stops working when that process is killed.
+// An Env is what the simulator gives one simulated process of the controller, which
+// lasts from a call of Setup to a crash or an exit. All of it stops working then.
 type Env struct {
 	// Cloud is for a controller that takes a client interface.
 	Cloud fakecloud.Cloud
 	// Transport reaches the target's API, as http.DefaultTransport does too.
 	Transport http.RoundTripper
-	// URL reaches the API through any transport, provided that the request has the
-	// reconcile's context. It is the same at each restart.
+	// URL is a loopback address of the API, for a client that builds its own transport.
+	// Each request must have the reconcile's context, which carries the hook that serves
+	// it in virtual time. One without leaves the run undecided. URL is the same at each restart.
 	URL string
-	// Clock is virtual time plus the process's offset. Package time has no offset.
+	// Clock gives virtual time plus the process's clock offset. time.Now gives it without the offset.
 	Clock clock.Clock
 	// Settings are the scenario's, laid over the target's own.
 	Settings scenarios.Controller
 }
 
-// An Invariant is a check of the target's own. It is applied after settling and
-// after teardown, and an error from it is the finding "invariant/" + Name.
+// An Invariant is a check of the target's own. It is applied twice in each iteration:
+// once the faults have ended and the controller has had time to settle, and again after
+// the teardown has deleted the objects. An error from it is the finding "invariant/" + Name.
 type Invariant struct {
 	Name  string
 	Check func(State) error

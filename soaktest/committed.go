@@ -43,7 +43,7 @@ func replayFile(target *soak.Target, file string) (*result.Report, error) {
 		if !target.Applies(spec) {
 			continue
 		}
-		replayed, err := soak.Replay(context.Background(), target, spec, false)
+		replayed, err := soak.Replay(context.Background(), target, spec, false /* logs */)
 		if err != nil {
 			return nil, err
 		}

@@ -78,7 +78,7 @@ func (m reportMatcher) NegatedFailureMessage(actual any) string {
 	for _, run := range report.Runs {
 		for _, f := range run.Failures {
 			if f.Finding == m.finding {
-				return headline + reports.Story(f, false)
+				return headline + reports.Story(f, false /* everything */)
 			}
 		}
 	}

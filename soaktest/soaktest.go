@@ -1,6 +1,6 @@
 // Package soaktest soaks a controller from go test, with or without Ginkgo.
 //
-// Iterations run in worker processes, so tests may be parallel. A package needs
+// Iterations run in child processes, so tests may be parallel. A package needs
 // a TestMain that calls Main.
 //
 // Before any scenario, the failures committed under testdata/failures are

@@ -22,27 +22,27 @@ const (
 	networkFile = "network.yaml"
 )
 
-// own holds the workload, which is the only manifest that does not come from ACK.
+// workloadFiles holds the workload, which is the only manifest that does not come from ACK.
 //
 //go:embed network.yaml
-var own embed.FS
+var workloadFiles embed.FS
 
 // crd returns the path, within ACK's module, of the CRD with this plural name.
 func crd(plural string) string { return "config/crd/bases/ec2.services.k8s.aws_" + plural + ".yaml" }
 
-// A withNetwork is a file system that has ACK's files and the workload, network.yaml.
-type withNetwork struct{ ack fs.FS }
+// A withWorkload is a file system that has ACK's files and the workload, network.yaml.
+type withWorkload struct{ ack fs.FS }
 
-func (w withNetwork) Open(name string) (fs.File, error) {
+func (w withWorkload) Open(name string) (fs.File, error) {
 	if name == networkFile {
-		return own.Open(name)
+		return workloadFiles.Open(name)
 	}
 	return w.ack.Open(name)
 }
 
 // manifests returns ACK's files and the workload. By default it finds ACK in the module cache.
-// A worker process has no home directory by which to find that, so the folder is put in the
-// environment for workers to inherit.
+// The child processes in which soaksim plays iterations have no home directory by which to
+// find that, so the folder is put in the environment for them to inherit.
 func manifests() (fs.FS, error) {
 	dir := os.Getenv(dirVariable)
 	if dir == "" {
@@ -55,5 +55,8 @@ func manifests() (fs.FS, error) {
 	if _, err := os.Stat(filepath.Join(dir, crd("vpcs"))); err != nil {
 		return nil, fmt.Errorf("ACK's CRDs are missing: %w; run go mod download in examples/ack, or set %s to a copy of %s@%s", err, dirVariable, Module, Version)
 	}
-	return withNetwork{os.DirFS(dir)}, os.Setenv(dirVariable, dir)
+	if err := os.Setenv(dirVariable, dir); err != nil {
+		return nil, err
+	}
+	return withWorkload{os.DirFS(dir)}, nil
 }

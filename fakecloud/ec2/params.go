@@ -20,8 +20,8 @@ type params struct {
 	err error
 }
 
-// readParams collects the parameters in a request's URL and body. It drops the API version and
-// the signing parameters, which the fake ignores.
+// readParams collects the parameters in a request's URL and body. It drops those that make no
+// difference to the fake: the API version, the signing parameters, and a DryRun that is false.
 func readParams(r *http.Request) (*params, error) {
 	query := r.URL.RawQuery
 	if r.Body != nil {
@@ -92,11 +92,19 @@ func (p *params) oneOf(name string, allowed ...string) string {
 	return value
 }
 
+// An ipVersion is the family of an address.
+type ipVersion int
+
+const (
+	ipv4 ipVersion = iota
+	ipv6
+)
+
 // cidr reads a required CIDR block and, as EC2 does, clears its host bits.
-func (p *params) cidr(name string, ipv6 bool) netip.Prefix {
+func (p *params) cidr(name string, version ipVersion) netip.Prefix {
 	value := p.required(name)
 	block, err := netip.ParsePrefix(value)
-	if err != nil || block.Addr().Is6() != ipv6 {
+	if err != nil || block.Addr().Is6() != (version == ipv6) {
 		p.fail(invalidParameter(name, value))
 	}
 	return block.Masked()
@@ -105,7 +113,7 @@ func (p *params) cidr(name string, ipv6 bool) netip.Prefix {
 // networkCIDR reads the CIDR block of a VPC or a subnet, which must have a size from /16 to
 // /28. rangeCode is the error code for any other size.
 func (p *params) networkCIDR(rangeCode string) netip.Prefix {
-	block := p.cidr("CidrBlock", false)
+	block := p.cidr("CidrBlock", ipv4)
 	if block.Bits() < 16 || block.Bits() > 28 {
 		p.fail(badRequest(rangeCode, "The CIDR '%s' is invalid.", block))
 	}

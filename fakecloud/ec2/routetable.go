@@ -93,9 +93,9 @@ func isGateway(id string) bool { return strings.HasPrefix(id, "igw-") }
 // destination reads the IPv4 or IPv6 CIDR block that a route leads to.
 func (p *params) destination() string {
 	if !p.has("DestinationCidrBlock") && p.has("DestinationIpv6CidrBlock") {
-		return p.cidr("DestinationIpv6CidrBlock", true).String()
+		return p.cidr("DestinationIpv6CidrBlock", ipv6).String()
 	}
-	return p.cidr("DestinationCidrBlock", false).String()
+	return p.cidr("DestinationCidrBlock", ipv4).String()
 }
 
 // gateway reads GatewayId. Only internet gateways are modelled.

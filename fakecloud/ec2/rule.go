@@ -91,10 +91,10 @@ func (p *params) rules(group, direction string) []rule {
 			rules = append(rules, rule{traffic: t, peer: peer, group: group, description: p.optional(member + ".Description")})
 		}
 		for _, member := range p.members(permission + ".IpRanges") {
-			add(member, p.cidr(member+".CidrIp", false).String())
+			add(member, p.cidr(member+".CidrIp", ipv4).String())
 		}
 		for _, member := range p.members(permission + ".Ipv6Ranges") {
-			add(member, p.cidr(member+".CidrIpv6", true).String())
+			add(member, p.cidr(member+".CidrIpv6", ipv6).String())
 		}
 		for _, member := range p.members(permission + ".Groups") {
 			p.optional(member + ".UserId") // There is only one account.

@@ -18,7 +18,8 @@ import (
 )
 
 // A Cloud is a fake cloud on the wall clock. It is safe for concurrent use. It
-// answers Unavailable once stopped, which it is after about a million calls.
+// keeps a history in memory, and so stops by itself after about a million calls. Once
+// stopped, it answers every call with Unavailable.
 type Cloud struct {
 	fakecloud.Cloud
 	sim     *recording.Sim
@@ -38,14 +39,17 @@ func Start(spec scenarios.Spec, kinds ...fakecloud.Kind) (*Cloud, error) {
 			return nil, spec.Errorf(fmt.Sprintf("faults[%d].kind", i), "the fault %s needs a simulation, and this cloud runs in real time", f.Kind)
 		}
 	}
+	// The scheduler of a simulation serves the calls, here on the wall clock. All callers
+	// count as one process, and the chaos phase, in which faults and lag apply, never ends.
 	s := recording.NewRealTime(spec.Seed)
-	s.Enter(history.Chaos)
-	inject.Start(s, nil, spec.Faults, spec.Swarm)
-	c := &Cloud{sim: s, process: s.Start("client#1"), ledger: cloud.New(s, spec.Cloud, kinds), stopped: make(chan struct{})}
-	c.Cloud = c.ledger.Conn(c.process, func() int { return 0 })
+	s.EnterPhase(history.Chaos)
+	inject.Start(s, nil /* faults of calls need no world */, spec.Faults, spec.Swarm)
+	c := &Cloud{sim: s, process: s.StartProcess("client#1"), ledger: cloud.New(s, spec.Cloud, kinds), stopped: make(chan struct{})}
+	concurrentReconciles := func() int { return 0 } // Only the check for leaked clients uses this, and none runs here.
+	c.Cloud = c.ledger.Conn(c.process, concurrentReconciles)
 	go func() {
 		defer close(c.stopped)
-		_ = s.Run() // Reaching the limit stops the cloud, as its documentation says.
+		_ = s.Run() // Its only error is that the history is full, which just stops the cloud.
 		c.process.Kill()
 	}()
 	return c, nil
@@ -54,7 +58,9 @@ func Start(spec scenarios.Spec, kinds ...fakecloud.Kind) (*Cloud, error) {
 // Resources returns what truly exists, whatever reads would show.
 func (c *Cloud) Resources() []fakecloud.Resource {
 	var all []fakecloud.Resource
-	if !c.process.Do("", func() { all = c.ledger.Resources() }) {
+	ran := c.process.Do("resources", func() { all = c.ledger.Resources() })
+	if !ran {
+		// The scheduler has stopped, so nothing changes the ledger any more.
 		<-c.stopped
 		return c.ledger.Resources()
 	}
@@ -79,6 +85,6 @@ func (c *Cloud) Handler(api fakecloud.API) http.Handler {
 
 // Stop stops the cloud.
 func (c *Cloud) Stop() {
-	c.process.Do("", c.sim.Stop)
+	c.process.Do("stop", c.sim.Stop)
 	<-c.stopped
 }

@@ -104,7 +104,10 @@ func (m mutation) writeOverlay(root, dir string) (string, error) {
 		return "", err
 	}
 	overlay := filepath.Join(dir, "overlay.json")
-	return overlay, os.WriteFile(overlay, index, 0o600)
+	if err := os.WriteFile(overlay, index, 0o600); err != nil {
+		return "", err
+	}
+	return overlay, nil
 }
 
 // build compiles soaksim to the path binary, with extra flags for "go build".

@@ -24,7 +24,7 @@ type Conn struct {
 	opened int
 }
 
-// Conn connects a process to the cloud.
+// Conn connects a process to the cloud. workers tells how many reconciles the process can run at once.
 func (l *Ledger) Conn(p *recording.Process, workers func() int) *Conn {
 	return &Conn{ledger: l, process: p, workers: workers}
 }

@@ -36,8 +36,8 @@ func use(t *testing.T, seed int64, configure func(*scenarios.Cloud), act func(u 
 		config.Latency = scenarios.Range{}
 		configure(&config)
 		u := user{Gomega: NewWithT(t), sim: recording.New(seed)}
-		u.sim.Enter(history.Chaos)
-		u.process = u.sim.Start("p#1")
+		u.sim.EnterPhase(history.Chaos)
+		u.process = u.sim.StartProcess("p#1")
 		u.ledger = cloud.New(u.sim, config, []fakecloud.Kind{{Name: "vpc", DriftField: "size"}, {Name: "subnet"}})
 		u.Cloud = u.ledger.Conn(u.process, func() int { return 1 })
 		go func() { _ = u.sim.Run() }()

@@ -98,7 +98,7 @@ func TestTheCloudKeepsToItsModel(t *testing.T) {
 				time.Sleep(time.Duration(random.IntN(5000)) * time.Millisecond)
 				m.read(!erratic)
 			}
-			u.behind(func() { u.sim.Enter(history.Settle) })
+			u.behind(func() { u.sim.EnterPhase(history.Settle) })
 			for atRest := false; !atRest; time.Sleep(time.Second) {
 				u.behind(func() { atRest = u.ledger.AtRest() })
 			}

@@ -78,7 +78,7 @@ func (r *seededReader) Read(p []byte) (int, error) {
 }
 
 // recordPanic adds a panic in a reconcile, from which controller-runtime recovers, to the history. Any
-// other panic goes on to end the worker process, whose parent reports it.
+// other panic goes on to end this whole OS process, whose parent reports it.
 func recordPanic(ctx context.Context, value any) {
 	s := sinkOf(ctx)
 	if s == nil || !s.reconciling {

@@ -68,7 +68,7 @@ func sinkOf(ctx context.Context) *logSink {
 // trace.
 func goroutineID() string {
 	var buffer [32]byte
-	header := buffer[len("goroutine "):runtime.Stack(buffer[:], false)]
+	header := buffer[len("goroutine "):runtime.Stack(buffer[:], false /* all goroutines */)]
 	id, _, _ := bytes.Cut(header, []byte(" "))
 	return string(id)
 }

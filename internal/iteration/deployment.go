@@ -84,7 +84,7 @@ func (d *deployment) newReplica(slot int) *replica {
 	}
 	r.Host = &controller.Host{
 		Sim:            w.sim,
-		Process:        w.sim.Start("controller#" + strconv.Itoa(len(d.started)+1)),
+		Process:        w.sim.StartProcess("controller#" + strconv.Itoa(len(d.started)+1)),
 		Kube:           &kubeTransport{world: w, replica: r},
 		Mapper:         w.mapper,
 		Scheme:         w.target.Scheme,

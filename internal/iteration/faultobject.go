@@ -64,6 +64,7 @@ func (o faultObject) Resources() []fakecloud.Key {
 	return keys
 }
 
+// Halt reports whether the controller has left the object for a human, as fault.Object describes.
 func (o faultObject) Halt() (halted bool, unrecordedID string) {
 	halt, halted := o.world.state().HaltOf(o.managed.state.Ref)
 	if len(halt.Unrecorded) > 0 {

@@ -45,7 +45,7 @@ func (w *world) play() Outcome {
 
 // startChaos starts the controller, the workload and the faults. Each phase plans the one after it.
 func (w *world) startChaos() {
-	w.sim.Enter(history.Chaos)
+	w.sim.EnterPhase(history.Chaos)
 	w.deployment.startReplicas()
 	w.workload.start()
 	w.faults = inject.Start(w.sim, faultWorld{w}, w.spec.Faults, w.spec.Swarm)
@@ -54,20 +54,20 @@ func (w *world) startChaos() {
 
 // startSettle ends the faults and the lag, and lets the controller converge.
 func (w *world) startSettle() {
-	w.sim.Enter(history.Settle)
+	w.sim.EnterPhase(history.Settle)
 	w.whenSettled(w.startTeardown)
 }
 
 // startTeardown deletes the objects, and lets the controller clean up.
 func (w *world) startTeardown() {
-	w.sim.Enter(history.Teardown)
+	w.sim.EnterPhase(history.Teardown)
 	w.inspectObjects()
 	w.workload.tearDown()
 	w.whenSettled(w.end)
 }
 
 func (w *world) end() {
-	w.sim.Enter(history.End)
+	w.sim.EnterPhase(history.End)
 	w.inspectObjects()
 	w.sim.Stop()
 }

@@ -102,7 +102,7 @@ func (r *Request) applyError(err error, applied *object) *apierrors.StatusError 
 		})
 	case strings.Contains(status.Message, undeclaredFieldMessage):
 		// The library names only the first such field that it meets, so list them all instead.
-		unknown, _ := r.res.rules.normalise(applied.DeepCopy(), nil, true)
+		unknown, _ := r.res.rules.normalise(applied.DeepCopy(), nil /* old */, true /* applied */)
 		slices.Sort(unknown)
 		status.Message = fmt.Sprintf("cannot apply: %s: %s", cmp.Or(strings.Join(unknown, ", "), "in another owner's version"), undeclaredFieldMessage)
 	default:

@@ -22,8 +22,8 @@ func builtinResources() []*resource {
 		secretResource(),
 		configMapResource(),
 		leaseResource(),
-		newBuiltinResource(accessReviewKind, false, builtinRules[authorizationv1.SelfSubjectAccessReview]{}),
-		newBuiltinResource(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"), false, builtinRules[apiextensionsv1.CustomResourceDefinition]{}),
+		newBuiltinResource(accessReviewKind, clusterScope, builtinRules[authorizationv1.SelfSubjectAccessReview]{}),
+		newBuiltinResource(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"), clusterScope, builtinRules[apiextensionsv1.CustomResourceDefinition]{}),
 	)
 }
 
@@ -42,6 +42,12 @@ func newResource(gvk schema.GroupVersionKind, namespaced bool) *resource {
 	res.storage = res
 	return res
 }
+
+// The values of a parameter that says whether a kind is namespaced.
+const (
+	namespaceScope = true
+	clusterScope   = false
+)
 
 // newBuiltinResource returns the resource of a built-in kind whose Go type is T.
 func newBuiltinResource[T any](gvk schema.GroupVersionKind, namespaced bool, r builtinRules[T]) *resource {

@@ -9,7 +9,7 @@ import (
 )
 
 func configMapResource() *resource {
-	return newBuiltinResource(corev1.SchemeGroupVersion.WithKind("ConfigMap"), true, builtinRules[corev1.ConfigMap]{check: checkConfigMap})
+	return newBuiltinResource(corev1.SchemeGroupVersion.WithKind("ConfigMap"), namespaceScope, builtinRules[corev1.ConfigMap]{check: checkConfigMap})
 }
 
 // checkConfigMap validates a ConfigMap's keys and size. In an update (old is not nil) it also

@@ -24,7 +24,7 @@ func (s *Server) serveCreate(r *Request) (writeResult, *apierrors.StatusError) {
 	if r.res.gvk == accessReviewKind {
 		// There is no RBAC, so the truthful answer is always yes.
 		o.Object[keyStatus] = map[string]any{"allowed": true}
-		return writeResult{code: http.StatusCreated, entry: newEntry(r.res, o, 0)}, nil
+		return writeResult{code: http.StatusCreated, entry: newEntry(r.res, o, notStored)}, nil
 	}
 	return s.create(r, o)
 }
@@ -61,7 +61,7 @@ func (s *Server) create(r *Request, o *object) (writeResult, *apierrors.StatusEr
 	}
 	o.SetUID(uidFrom(s.config.Random("uid " + path.Join(r.Kind, r.Namespace, o.GetName()))))
 	if r.dryRun() {
-		return writeResult{code: http.StatusCreated, entry: newEntry(r.res, o, 0)}, nil
+		return writeResult{code: http.StatusCreated, entry: newEntry(r.res, o, notStored)}, nil
 	}
 	e := s.store(r.res, nil, o)
 	e.hiddenState = r.hiddenState

@@ -68,7 +68,7 @@ func newCustomRules(res *resource, v *apiextensionsv1.CustomResourceValidation) 
 			return nil, err
 		}
 	}
-	c.cel = cel.NewValidator(c.schema, true, celconfig.PerCallLimit)
+	c.cel = cel.NewValidator(c.schema, true /* isResourceRoot */, celconfig.PerCallLimit)
 	return c, nil
 }
 
@@ -89,12 +89,12 @@ func (c *customRules) normalise(o, old *object, applied bool) ([]string, error) 
 	if old != nil && c.res == c.res.storage && equalExcept(o.Object, old.Object, keyMetadata) {
 		return unknown, nil
 	}
-	unknown = append(unknown, pruning.PruneWithOptions(o.Object, c.schema, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})...)
+	unknown = append(unknown, pruning.PruneWithOptions(o.Object, c.schema, true /* isResourceRoot */, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})...)
 	// After an apply the real server keeps nulls, so that validation refuses them.
 	if !applied {
 		defaulting.PruneNonNullableNullsWithoutDefaults(o.Object, c.schema)
 	}
-	if err := objectmeta.Coerce(nil, o.Object, c.schema, false, false); err != nil {
+	if err := objectmeta.Coerce(nil, o.Object, c.schema, false /* isResourceRoot */, false /* dropInvalidFields */); err != nil {
 		return nil, err
 	}
 	defaulting.Default(o.Object, c.schema)
@@ -121,7 +121,8 @@ func normaliseMetadata(o, old *object) ([]string, error) {
 	if err != nil || !found {
 		return nil, err
 	}
-	return unknown, objectmeta.SetObjectMeta(o.Object, m)
+	err = objectmeta.SetObjectMeta(o.Object, m)
+	return unknown, err
 }
 
 // annotationsAndFinalizersAreNormal reports whether normalising would leave both as they are:
@@ -137,7 +138,7 @@ func annotationsAndFinalizersAreNormal(o *object) bool {
 func (c *customRules) convert(o *object) *object {
 	o = o.DeepCopy()
 	o.SetGroupVersionKind(c.res.gvk)
-	pruning.Prune(o.Object, c.schema, true)
+	pruning.Prune(o.Object, c.schema, true /* isResourceRoot */)
 	if c.res == c.res.storage {
 		// The real server applies these defaults each time it reads from etcd.
 		defaulting.Default(o.Object, c.schema)
@@ -244,10 +245,10 @@ func (c *customRules) appendCELErrors(errs field.ErrorList, o *object, old any, 
 func validateEmbedded(o *object, s *structural.Structural) field.ErrorList {
 	switch validate := any(objectmeta.Validate).(type) {
 	case func(*field.Path, any, *structural.Structural, bool) field.ErrorList:
-		return validate(nil, o.Object, s, false)
+		return validate(nil, o.Object, s, false /* includeRoot */)
 	case func(context.Context, *field.Path, any, *structural.Structural, bool) field.ErrorList:
-		return validate(context.Background(), nil, o.Object, s, false)
+		return validate(context.Background(), nil, o.Object, s, false /* includeRoot */)
 	default:
-		panic(fmt.Sprintf("fakekube: this version of apiextensions-apiserver is not supported: objectmeta.Validate is a %T", validate))
+		panic(fmt.Sprintf("kube: this version of apiextensions-apiserver is not supported: objectmeta.Validate is a %T", validate))
 	}
 }

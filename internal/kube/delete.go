@@ -34,6 +34,7 @@ func (s *Server) serveDelete(r *Request) (*Response, *apierrors.StatusError) {
 	case remaining != nil:
 		return r.respond(http.StatusOK, remaining), nil
 	}
+	// The real server gives the resource's plural as the Kind in these details.
 	return &Response{Code: http.StatusOK, body: encode(metav1.Status{
 		TypeMeta: v1TypeMeta("Status"),
 		Status:   metav1.StatusSuccess,
@@ -95,7 +96,9 @@ func (s *Server) deleteEntry(e *entry, options *metav1.DeleteOptions) (*entry, *
 		return nil, err
 	}
 	o := shallowCopy(e.object)
-	if !e.res.isNamespace() || !isDeleting(o) {
+	// As on the real server, deleting a terminating Namespace again leaves its finalizers alone.
+	terminatingNamespace := e.res.isNamespace() && isDeleting(o)
+	if !terminatingNamespace {
 		setFinalizers(o, finalizersFor(o.GetFinalizers(), options))
 	}
 	dryRun := len(options.DryRun) > 0
@@ -110,9 +113,10 @@ func (s *Server) deleteEntry(e *entry, options *metav1.DeleteOptions) (*entry, *
 	}
 	switch {
 	case e.hiddenState == "" && equalJSON(o.Object, e.object.Object):
+		// Nothing would change, not even the parts of the stored record that clients cannot read.
 		return e, nil
 	case dryRun:
-		return newEntry(e.res, o, 0), nil
+		return newEntry(e.res, o, notStored), nil
 	default:
 		return s.store(e.res, e, o), nil
 	}

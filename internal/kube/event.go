@@ -31,12 +31,12 @@ func eventResources() []*resource {
 	for core, modern := range eventRenames {
 		toCore[modern] = core
 	}
-	core := newBuiltinResource(corev1.SchemeGroupVersion.WithKind("Event"), true, builtinRules[corev1.Event]{
+	core := newBuiltinResource(corev1.SchemeGroupVersion.WithKind("Event"), namespaceScope, builtinRules[corev1.Event]{
 		validName: path.ValidatePathSegmentName, renames: toCore,
 		check: func(e, _ *corev1.Event) field.ErrorList { return checkEvent(e, "reportingComponent") },
 	})
 	asCore := func(e *eventsv1.Event) *corev1.Event { return toTyped[corev1.Event](core.inVersion(toObject(e))) }
-	modern := newBuiltinResource(eventsv1.SchemeGroupVersion.WithKind("Event"), true, builtinRules[eventsv1.Event]{
+	modern := newBuiltinResource(eventsv1.SchemeGroupVersion.WithKind("Event"), namespaceScope, builtinRules[eventsv1.Event]{
 		renames: eventRenames,
 		check: func(e, old *eventsv1.Event) field.ErrorList {
 			if old == nil {

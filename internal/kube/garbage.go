@@ -262,7 +262,7 @@ func (s *Server) dropFinalizer(id objectID, finalizer string) {
 // mustDelete deletes an object that is known to be deletable, and panics if it is not.
 func (s *Server) mustDelete(e *entry, options *metav1.DeleteOptions) {
 	if _, err := s.deleteEntry(e, options); err != nil {
-		panic("fakekube: the garbage collector was refused: " + err.Error())
+		panic("kube: the garbage collector was refused: " + err.Error())
 	}
 }
 

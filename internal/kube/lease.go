@@ -6,7 +6,7 @@ import (
 )
 
 func leaseResource() *resource {
-	res := newBuiltinResource(coordinationv1.SchemeGroupVersion.WithKind("Lease"), true, builtinRules[coordinationv1.Lease]{check: checkLease})
+	res := newBuiltinResource(coordinationv1.SchemeGroupVersion.WithKind("Lease"), namespaceScope, builtinRules[coordinationv1.Lease]{check: checkLease})
 	res.createOnUpdate = true
 	res.unconditionalUpdate = false
 	return res

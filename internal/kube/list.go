@@ -32,7 +32,7 @@ func (s *Server) parseListQuery(r *Request) (*listQuery, *apierrors.StatusError)
 	if err := optionscheme.ParameterCodec.DecodeParameters(r.query, metav1.SchemeGroupVersion, &q.ListOptions); err != nil {
 		return nil, apierrors.NewBadRequest(err.Error())
 	}
-	if err := invalidOptions("ListOptions", optionvalidation.ValidateListOptions(&q.ListOptions, true)); err != nil {
+	if err := invalidOptions("ListOptions", optionvalidation.ValidateListOptions(&q.ListOptions, true /* isWatchListFeatureEnabled */)); err != nil {
 		return nil, err
 	}
 	if q.ResourceVersion != "" {

@@ -30,7 +30,7 @@ func customTypeConverter(all versionScheme) (managedfields.TypeConverter, error)
 		})
 		models[res.gvk.Version+"."+res.gvk.Kind] = model
 	}
-	return managedfields.NewTypeConverter(models, false)
+	return managedfields.NewTypeConverter(models, false /* preserveUnknownFields */)
 }
 
 // mergeSchema returns a copy of a CRD's schema that also declares apiVersion, kind and

@@ -14,7 +14,7 @@ import (
 )
 
 func namespaceResource() *resource {
-	res := newBuiltinResource(corev1.SchemeGroupVersion.WithKind("Namespace"), false, builtinRules[corev1.Namespace]{
+	res := newBuiltinResource(corev1.SchemeGroupVersion.WithKind("Namespace"), clusterScope, builtinRules[corev1.Namespace]{
 		validName:       apivalidation.ValidateNamespaceName,
 		setDefaults:     defaultNamespace,
 		setServerFields: prepareNamespace,

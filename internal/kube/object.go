@@ -108,7 +108,7 @@ func equalExcept(a, b map[string]any, ignored ...string) bool {
 func encode(v any) []byte {
 	data, err := json.Marshal(v)
 	if err != nil {
-		panic(fmt.Sprintf("fakekube: cannot encode %T: %v", v, err))
+		panic(fmt.Sprintf("kube: cannot encode %T: %v", v, err))
 	}
 	return data
 }
@@ -118,7 +118,7 @@ func encode(v any) []byte {
 func toObject(v any) *object {
 	m, err := runtime.DefaultUnstructuredConverter.ToUnstructured(v)
 	if err != nil {
-		panic(fmt.Sprintf("fakekube: cannot convert %T: %v", v, err))
+		panic(fmt.Sprintf("kube: cannot convert %T: %v", v, err))
 	}
 	return &object{Object: m}
 }
@@ -131,7 +131,7 @@ func toTyped[T any](o *object) *T {
 	}
 	v := new(T)
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(o.Object, v); err != nil {
-		panic(fmt.Sprintf("fakekube: cannot convert to %T: %v", v, err))
+		panic(fmt.Sprintf("kube: cannot convert to %T: %v", v, err))
 	}
 	return v
 }

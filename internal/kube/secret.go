@@ -13,7 +13,7 @@ import (
 )
 
 func secretResource() *resource {
-	res := newBuiltinResource(corev1.SchemeGroupVersion.WithKind("Secret"), true, builtinRules[corev1.Secret]{setDefaults: defaultSecret, check: checkSecret})
+	res := newBuiltinResource(corev1.SchemeGroupVersion.WithKind("Secret"), namespaceScope, builtinRules[corev1.Secret]{setDefaults: defaultSecret, check: checkSecret})
 	res.allowFieldSelectors("type")
 	return res
 }

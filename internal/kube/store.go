@@ -37,8 +37,11 @@ type objectID struct {
 	name objectName
 }
 
+// notStored is the revision of an entry that is only shown to a client, as after a dry run.
+const notStored = 0
+
 // newEntry wraps o, without storing it, and takes ownership of it. It sets o's resourceVersion
-// to revision, unless that is zero.
+// to revision, unless that is notStored.
 func newEntry(res *resource, o *object, revision uint64) *entry {
 	if revision != 0 {
 		o.SetResourceVersion(strconv.FormatUint(revision, 10))

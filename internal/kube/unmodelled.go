@@ -42,8 +42,8 @@ func unmodelledResources() []*resource {
 				all = append(all, res)
 			}
 		}
-		add(g.namespaced, true)
-		add(g.clusterScoped, false)
+		add(g.namespaced, namespaceScope)
+		add(g.clusterScoped, clusterScope)
 	}
 	return all
 }

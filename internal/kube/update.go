@@ -79,11 +79,11 @@ func (s *Server) replace(r *Request, old *entry, current, o *object) (writeResul
 	case sameHiddenState && equalJSON(old.res.inVersion(o).Object, old.object.Object):
 		return writeResult{code: http.StatusOK, entry: old}, nil
 	case r.dryRun():
-		return writeResult{code: http.StatusOK, entry: newEntry(r.res, o, 0)}, nil
+		return writeResult{code: http.StatusOK, entry: newEntry(r.res, o, notStored)}, nil
 	case isDeleting(current) && !hasFinalizers(r.res, o):
 		// The write that drops the last finalizer is returned to the client but never stored.
 		s.remove(old)
-		return writeResult{code: http.StatusOK, entry: newEntry(r.res, o, 0)}, nil
+		return writeResult{code: http.StatusOK, entry: newEntry(r.res, o, notStored)}, nil
 	default:
 		next := s.store(r.res, old, o)
 		next.hiddenState = r.hiddenState

@@ -99,7 +99,8 @@ func diagnoseStall() result.Problem {
 }
 
 // diagnoseStrays looks at the goroutines that an iteration left behind. Most are harmless. But a reconcile
-// that never returned makes the iteration frozen, since the checks could take its object for halted.
+// that never returned makes the iteration frozen, since the checks could conclude that the controller
+// had chosen to leave its object alone.
 func diagnoseStrays() *result.Problem {
 	var hung, others []goroutine
 	for _, g := range goroutinesOfLastIteration() {

@@ -13,9 +13,9 @@ type Process struct {
 	sim *Sim
 }
 
-// Start records the start of a process. Its code is then run with Go.
-func (s *Sim) Start(name string) *Process {
-	p := &Process{Process: s.Sim.Start(name), sim: s}
+// StartProcess records the start of a process. Its code is then run with Go.
+func (s *Sim) StartProcess(name string) *Process {
+	p := &Process{Process: s.Sim.StartProcess(name), sim: s}
 	s.isProcess[name] = true
 	p.record(history.Started)
 	return p

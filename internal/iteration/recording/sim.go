@@ -92,8 +92,8 @@ func (s *Sim) Record(e history.Event) {
 // History returns what has happened so far.
 func (s *Sim) History() history.History { return s.history }
 
-// Enter starts a phase, and records that.
-func (s *Sim) Enter(phase history.Phase) {
+// EnterPhase starts a phase, and records that.
+func (s *Sim) EnterPhase(phase history.Phase) {
 	s.phase = phase
 	s.Record(history.Event{Phase: phase})
 }

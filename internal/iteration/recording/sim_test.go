@@ -18,7 +18,7 @@ func simulate(t *testing.T, arrange func(*recording.Sim, *recording.Process)) (e
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		s := recording.New(1)
-		arrange(s, s.Start("worker"))
+		arrange(s, s.StartProcess("worker"))
 		s.After(time.Hour, s.Stop)
 		NewWithT(t).Expect(s.Run()).To(Succeed())
 		events = s.History().Events[1:]

@@ -2,6 +2,7 @@
 //
 // A check reads the state that the history has led to, which package state keeps, and the
 // Rules. It changes neither, and never relies on what the controller says of itself.
+// Package state defines what it means that an object records a resource, or is halted.
 package check
 
 import (

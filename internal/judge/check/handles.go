@@ -47,7 +47,7 @@ func newHandleLeakCheck(pool int) eventCheck {
 	}
 }
 
-// hasWorkLeft reports whether any object remains that the controller has not halted on.
+// hasWorkLeft reports whether any object remains that the controller has not left for a human (see state.Halt).
 func hasWorkLeft(s *state.State) bool {
 	return slices.ContainsFunc(s.Objects, func(o *state.Object) bool { return !o.Gone && !s.IsHalted(o) })
 }

@@ -7,7 +7,11 @@ import (
 )
 
 // findStuck reports each object that, once the controller has had time to settle, is neither ready
-// nor gone as it should be. An object that is halted, or waits for one that is, has a finding of its own.
+// nor gone as it should be. It runs before the teardown, and again at history.End, after it.
+//
+// It passes over a halted object: one that the controller leaves alone on purpose, because it cannot tell
+// whether its create took effect. findHalts reports that. An object that only waits for a halted one
+// is not reported at all.
 func findStuck(s *state.State) []result.Violation {
 	var found []result.Violation
 	halts := s.Halts()
@@ -30,8 +34,9 @@ func whyStuck(s *state.State, o *state.Object) string {
 	case s.Phase == history.End:
 		return "remains after teardown"
 	case len(o.IDs) == 0:
+		// An object "records" a cloud resource by holding its ID, in an annotation or a field.
 		return "records no resource after settling"
-	case len(s.RecordedBy(o)) == 0:
+	case len(s.ExistingResourcesOf(o)) == 0:
 		return "records " + o.IDs[0] + ", which does not exist"
 	case !o.Ready:
 		return "is not ready after settling"

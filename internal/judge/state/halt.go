@@ -94,7 +94,7 @@ func (s *State) WaitsForHalt(o *Object, halts []Halt) bool {
 		if !o.Deleting && !o.triedToCreate {
 			return true
 		}
-		if o.Deleting && slices.ContainsFunc(append(s.RecordedBy(halt.Object), halt.Unrecorded...), isChildOfOurs) {
+		if o.Deleting && slices.ContainsFunc(append(s.ExistingResourcesOf(halt.Object), halt.Unrecorded...), isChildOfOurs) {
 			return true
 		}
 	}

@@ -11,8 +11,8 @@ func CanRecord(o *history.Object, resourceKind string) bool {
 	return o.ResourceKind == "" || o.ResourceKind == resourceKind
 }
 
-// RecordedBy returns the existing resources whose IDs an object records.
-func (s *State) RecordedBy(o *Object) []*Resource {
+// ExistingResourcesOf returns the cloud resources whose IDs an object holds, leaving out those that no longer exist.
+func (s *State) ExistingResourcesOf(o *Object) []*Resource {
 	var recorded []*Resource
 	for _, id := range o.IDs {
 		for _, r := range s.resourcesByID[id] {
@@ -46,7 +46,7 @@ func (o *Object) onlyObserves() bool { return o.ObserveOnly && o.Orphan }
 // so has no say in whether it stays.
 func (o *Object) IsBystanderOf(r *Resource) bool { return o.onlyObserves() && r.Owner != o }
 
-// Leaked returns the resources that nothing accounts for: no object records them, and no halt explains them.
+// Leaked returns the resources that nothing accounts for: no object records them, and no [Halt] explains them.
 func (s *State) Leaked() []*Resource {
 	explained := map[*Resource]bool{}
 	for _, halt := range s.Halts() {

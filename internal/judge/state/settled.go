@@ -7,7 +7,7 @@ import (
 )
 
 // Settled reports whether there is no point in waiting longer: each object is gone, is held up
-// by a halt, or has converged, and nothing new has leaked. A leak keeps the wait going, so that a
+// by a [Halt], or has converged, and nothing new has leaked. A leak keeps the wait going, so that a
 // controller that cleans up slowly is not blamed. One that was there when teardown began has had its wait.
 func (s *State) Settled() bool {
 	halts := s.Halts()
@@ -32,11 +32,11 @@ func (s *State) isSettled(o *Object, halts []Halt) bool {
 		return true
 	}
 	// During teardown, every other object has to go.
-	return s.Phase != history.Teardown && claimsHealth && len(s.RecordedBy(o)) > 0
+	return s.Phase != history.Teardown && claimsHealth && len(s.ExistingResourcesOf(o)) > 0
 }
 
 // isUpToDate reports whether an object is synced, and its resources are as its spec wants them.
 func (s *State) isUpToDate(o *Object) bool {
 	differs := func(r *Resource) bool { return DiffersFromSpec(o.Object, r.Resource) }
-	return !o.Unsynced && !slices.ContainsFunc(s.RecordedBy(o), differs)
+	return !o.Unsynced && !slices.ContainsFunc(s.ExistingResourcesOf(o), differs)
 }

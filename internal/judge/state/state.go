@@ -4,6 +4,10 @@
 // The state has two readers. A running iteration asks it whether there is any point in
 // waiting longer, and which objects are halted. Afterwards, package check derives the findings
 // from it. Neither can affect the other, so editing a check never changes a history.
+//
+// Two terms recur. An object records a cloud resource when it holds that resource's ID, in an
+// annotation or a field. An object is halted when the controller leaves it alone on purpose,
+// because it cannot tell whether its create took effect.
 package state
 
 import (

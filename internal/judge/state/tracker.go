@@ -187,7 +187,7 @@ func (t *Tracker) reindexIDs(o *Object) {
 
 // updateRecordedResources works out what a write to an object, by the given actor, means for the resources that it records.
 func (t *Tracker) updateRecordedResources(o *Object, by string) {
-	recorded := t.state.RecordedBy(o)
+	recorded := t.state.ExistingResourcesOf(o)
 	for _, r := range recorded {
 		// An object that manages a resource takes it over from one that only observes it.
 		if r.Owner == nil || (r.Owner.onlyObserves() && !o.onlyObserves()) {

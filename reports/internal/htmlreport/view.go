@@ -116,7 +116,7 @@ func newRunView(run describe.Run, anchor string) runView {
 func newFailureView(failure result.Failure) failureView {
 	view := failureView{
 		Headline:  explain.Headline(failure),
-		Story:     explain.Story(failure, false),
+		Story:     explain.Story(failure, false /* allEvents */),
 		FirstSeen: fmt.Sprintf("First seen in iteration %s (seed %d).", humanize.Number(failure.Iteration), failure.Seed),
 		File:      describe.SavedFile(failure),
 	}

@@ -56,7 +56,7 @@ func workload(objects int) scenarios.Spec {
 // A throughput counts reconciles and iterations a second.
 type throughput struct{ reconciles, iterations float64 }
 
-// measureSoak runs spec with a number of worker processes for the time of one round. The clock
+// measureSoak runs spec with a number of child processes for the time of one round. The clock
 // starts after a warm-up, as the other measurements leave out their start too: a worker takes
 // a tenth of a second to start, and the first iteration is played twice.
 func measureSoak(spec scenarios.Spec, jobs int) throughput {

@@ -21,7 +21,7 @@ type timeScale struct {
 
 const (
 	// minGapWidth keeps moments apart that follow each other within milliseconds.
-	// Its unit is the width that a gap gains by being ten times as long.
+	// It is added to the log10 of each gap, before all widths are scaled to fit the plot.
 	minGapWidth = 0.45
 	// briefGap is the length of time from which a gap starts to widen.
 	briefGap = 100 * time.Millisecond
@@ -45,7 +45,8 @@ func newTimeScale(moments []time.Duration) timeScale {
 }
 
 // gapBefore returns the nanoseconds between the i'th moment and the one before it.
-// They are a float because the difference of two extreme durations can overflow.
+// They are a float so that the absurd times of a damaged report cannot overflow and give
+// coordinates outside the plot.
 func (s timeScale) gapBefore(i int) float64 { return float64(s.times[i]) - float64(s.times[i-1]) }
 
 // x returns the coordinate of a time. A time between two moments is interpolated,
@@ -98,7 +99,8 @@ func (s timeScale) axisBreak(i int, y float64) []svg.Shape {
 	right := s.xs[i]
 	middle := (left + right) / 2
 	length := shortDuration(s.times[i] - s.times[i-1])
-	shapes := []svg.Shape{svg.Break.At("axis", middle, y).WithTip(length + " pass")}
+	shapes := []svg.Shape{svg.Break.At("axis", middle, y).WithTip(length + " elapsed")}
+	// The label is above the axis, so it may overhang each end of the gap by half a character.
 	if svg.TextWidth(length) <= right-left+svg.CharWidth {
 		shapes = append(shapes, svg.Text("quiet middle", middle, y-labelRise, length))
 	}
