@@ -245,9 +245,9 @@ func (c *customRules) appendCELErrors(errs field.ErrorList, o *object, old any, 
 func validateEmbedded(o *object, s *structural.Structural) field.ErrorList {
 	switch validate := any(objectmeta.Validate).(type) {
 	case func(*field.Path, any, *structural.Structural, bool) field.ErrorList:
-		return validate(nil, o.Object, s, false /* includeRoot */)
+		return validate(nil, o.Object, s, false /* isResourceRoot */)
 	case func(context.Context, *field.Path, any, *structural.Structural, bool) field.ErrorList:
-		return validate(context.Background(), nil, o.Object, s, false /* includeRoot */)
+		return validate(context.Background(), nil, o.Object, s, false /* isResourceRoot */)
 	default:
 		panic(fmt.Sprintf("kube: this version of apiextensions-apiserver is not supported: objectmeta.Validate is a %T", validate))
 	}
