@@ -3,9 +3,6 @@ GOLANGCI_LINT ?= $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lin
 APIDIFF ?= $(GO) run golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 # The commit of the last release, which `make apidiff` compares with.
 RELEASE := dcddb025d55196837c400f06a0eea108dfb95416
-# The packages whose code, or whose tests, share state between goroutines.
-RACE_PACKAGES := ./sim ./fakecloud/live ./runtime ./soak ./soaktest \
-	./internal/bundled ./internal/cloud/... ./internal/controller/... ./internal/iteration/... ./internal/worker
 MODULES := . examples/crossplane examples/incidents examples/operator examples/ack reports/internal/htmlreport/browsertest
 
 .PHONY: build soak test race lint vet apidiff bench mutations recovery-table dist clean
@@ -24,7 +21,7 @@ test:
 	@GO="$(GO)" hack/test.sh $(MODULES)
 
 race:
-	$(GO) test -race -timeout 30m $(RACE_PACKAGES)
+	@GO="$(GO)" hack/race.sh
 
 vet:
 	@set -e; for module in $(MODULES); do $(GO) -C $$module vet ./...; done

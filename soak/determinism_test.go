@@ -21,7 +21,7 @@ var _ = Describe("one seed", func() {
 		return first
 	}
 
-	It("gives one digest over 1,000 iterations with 10 objects, 4 workers, crashes and watch delay", func() {
+	It("gives one digest over 1,000 iterations with 10 objects, 4 workers, crashes and watch delay", bulk, func() {
 		r := repeats(managed, `
 iterations: 1000
 duration: 20s

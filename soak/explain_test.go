@@ -35,7 +35,7 @@ faults:
 		}
 	}, Entry(nil, 1), Entry(nil, 2), Entry(nil, 3), Entry(nil, 4))
 
-	It("replays 100 times out of 100, and passes without its fault", func() {
+	It("replays 100 times out of 100, and passes without its fault", bulk, func() {
 		saved := parseFile(failureOf(run(managed, noisy+"seed: 1"), result.Leak).Scenario)[0]
 		Expect(saved.Faults).To(ConsistOf(HaveField("Op", BeEquivalentTo("cloud.create"))))
 		first := replay(managed, saved)
@@ -91,7 +91,7 @@ var _ = Describe("Explore", func() {
 		Expect(r.FaultsFired).To(Equal(r.Iterations-1), "each placement strikes its call")
 	})
 
-	It("finds nothing under recovery by token, even at calls that only a first fault brings about", func() {
+	It("finds nothing under recovery by token, even at calls that only a first fault brings about", bulk, func() {
 		r := explore("controller: {recovery: token, gracePeriod: 2s}", 2)
 		Expect(shown(r)).To(BeEmpty())
 		Expect(r.Passed).To(BeTrue())

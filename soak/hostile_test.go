@@ -111,7 +111,7 @@ var _ = Describe("a hostile controller", func() {
 		Expect(doing("look-for-secrets", "}").Complaint).To(ContainSubstring(`found "soaksim" "" "kept"`))
 	})
 
-	It("gets a fresh OS process every 5,000 iterations, which bounds memory", func() {
+	It("gets a fresh OS process every 5,000 iterations, which bounds memory", bulk, func() {
 		r := runWith(scripted, "iterations: 5001\nduration: 1s\ncontroller: {options: {does: wear-out}}", soak.Options{Jobs: 1})
 		Expect(r.Verdict).To(Equal(result.Passed))
 	})

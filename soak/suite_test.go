@@ -16,6 +16,10 @@ import (
 
 var managed = bundled.Target()
 
+// bulk marks a test that repeats thousands of times what others do a few times. make race leaves
+// these out, since they would take many minutes each under the race detector.
+var bulk = Label("bulk")
+
 func TestMain(m *testing.M) {
 	soak.Register(managed, scripted, isolated, twoKinds, namesake, managedNamesake)
 	os.Exit(m.Run())
