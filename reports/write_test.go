@@ -1,6 +1,7 @@
 package reports_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"os"
@@ -66,6 +67,9 @@ var _ = Describe("Write", func() {
 		f.History.Choices = []history.Choice{{What: "latency"}}
 		events := len(f.History.Events)
 		data := readFile(writeReport(r), "report.json")
+		var withoutIndentation bytes.Buffer
+		Expect(json.Compact(&withoutIndentation, []byte(data))).To(Succeed())
+		Expect(withoutIndentation.Len()).To(BeNumerically("<", 80_000))
 		Expect(len(data)).To(BeNumerically("<", 130_000))
 		Expect(f.History.Events).To(HaveLen(events))
 
