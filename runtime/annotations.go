@@ -16,6 +16,8 @@ const (
 	annotationPending   = "crossplane.io/external-create-pending"
 	annotationSucceeded = "crossplane.io/external-create-succeeded"
 	annotationFailed    = "crossplane.io/external-create-failed"
+	// annotationPaused is set to "true" by a person who wants the runtime to leave the object alone.
+	annotationPaused = "crossplane.io/paused"
 	// annotationAttempt holds the record of the latest create, as JSON.
 	annotationAttempt = "soaksim.io/create-attempt"
 
@@ -49,6 +51,10 @@ func setAnnotationTime(o metav1.Object, key string, t time.Time) {
 func lastOutcomeTime(o metav1.Object) time.Time {
 	return later(annotationTime(o, annotationSucceeded), annotationTime(o, annotationFailed))
 }
+
+func isPaused(o metav1.Object) bool { return o.GetAnnotations()[annotationPaused] == "true" }
+
+func hasPending(o metav1.Object) bool { return o.GetAnnotations()[annotationPending] != "" }
 
 // pendingIsNewest reports whether a create was announced after the last recorded outcome. This
 // is how Crossplane detects a create whose outcome is unknown.

@@ -33,6 +33,10 @@ type attempt struct {
 	Seen bool `json:"seen,omitempty"`
 	// Adopted is set when ID came from a person, and not from this attempt.
 	Adopted bool `json:"adopted,omitempty"`
+
+	// haltCleared is set when the stored attempt is halted, but a person has since cleared the
+	// halt. It is not stored.
+	haltCleared bool
 }
 
 // An attemptState says what is known of an attempt's outcome. It is empty if there has been no
@@ -74,11 +78,12 @@ func (r *reconciler[T]) readAttempt(mg T) (attempt, error) {
 	if a.Object != fresh.Object {
 		return fresh, nil
 	}
-	unresolved := a.State == attemptOpen || a.State == attemptHalted
-	if unresolved && mg.GetAnnotations()[annotationPending] == "" {
-		// A person has cleared the halt, as they would in Crossplane.
+	if a.State == attemptHalted && !hasPending(mg) {
+		// A person has cleared the halt, as they would in Crossplane. Removing the annotation
+		// from an attempt that is still open means nothing, because its create may be in flight.
 		a.State = attemptSpent
 		a.ID = ""
+		a.haltCleared = true
 	}
 	if name := ExternalName(mg); a.State == attemptSucceeded && name != "" && name != a.ID {
 		// A person has pointed the object at another resource.

@@ -58,19 +58,18 @@ func (rc *reconciliation[T]) announceCreate(ctx context.Context) error {
 	}
 	*a = attempt{Object: a.Object, Owner: a.Owner, Number: a.Number, Sends: a.Sends + 1, Began: rc.clock.Now().UTC(), State: attemptOpen}
 	rc.setAttempt(rc.mg, *a)
-	rc.stampPending()
+	rc.stampPending(a.Began)
 	return rc.save(ctx, "announce the create")
 }
 
-// stampPending sets the create-pending annotation to the current time. In the recovery modes
-// it moves that time past the last outcome's if need be, so that the annotations keep their
-// true order even if clocks disagree. They have a resolution of one second.
-func (rc *reconciliation[T]) stampPending() {
-	now := rc.clock.Now()
+// stampPending sets the create-pending annotation to the given time. In the recovery modes it
+// moves that time past the last outcome's if need be, so that the annotations keep their true
+// order even if clocks disagree. They have a resolution of one second.
+func (rc *reconciliation[T]) stampPending(at time.Time) {
 	if rc.recovery != RecoverNone {
-		now = later(now, lastOutcomeTime(rc.mg).Add(time.Second))
+		at = later(at, lastOutcomeTime(rc.mg).Add(time.Second))
 	}
-	setAnnotationTime(rc.mg, annotationPending, now)
+	setAnnotationTime(rc.mg, annotationPending, at)
 }
 
 // stampOutcome sets the create-succeeded or create-failed annotation, given as key, to the
@@ -108,7 +107,9 @@ func (rc *reconciliation[T]) recordSuccess(ctx context.Context, name string) err
 // changes nothing if another create has been announced since.
 func (rc *reconciliation[T]) recordFailure(ctx context.Context, newState attemptState) error {
 	return rc.storeOutcome(ctx, func(mg T, stored attempt) {
-		superseded := stored.State != attemptOpen || stored.Sends != rc.attempt.Sends
+		// Another replica may have halted the attempt while its create was in flight.
+		unresolved := stored.State == attemptOpen || stored.State == attemptHalted
+		superseded := !unresolved || stored.Sends != rc.attempt.Sends
 		if rc.recovery != RecoverNone && superseded {
 			return
 		}

@@ -23,6 +23,9 @@ func (rc *reconciliation[T]) halted() bool {
 		return true
 	case rc.deterministicName || !rc.pendingAnnotation:
 		return false
+	case rc.recovery == RecoverNone && rc.orphaning():
+		// Crossplane lets such an object go, whatever became of its create.
+		return false
 	case rc.attempt.State == "":
 		// No attempt is recorded, so only Crossplane's timestamps can tell.
 		return pendingIsNewest(rc.mg)
@@ -30,35 +33,56 @@ func (rc *reconciliation[T]) halted() bool {
 	return rc.attempt.State == attemptOpen && rc.recovery == RecoverByHalting
 }
 
-// halt gives the attempt up until a person steps in. It leaves create-pending as the newest
-// timestamp, which is how Crossplane's tools recognise a halt. It always returns an error.
-func (rc *reconciliation[T]) halt(ctx context.Context, why string) error {
-	if rc.attempt.State != attemptOpen {
-		rc.stampPending()
+// stayHalted returns errHalted for an object that halted reports on. If its attempt is still
+// open it first stores the halt, because a person can clear only a halt that is stored.
+func (rc *reconciliation[T]) stayHalted(ctx context.Context) error {
+	if rc.attempt.State == attemptOpen {
+		if err := rc.storeHalt(ctx); err != nil {
+			return err
+		}
 	}
-	rc.attempt.State = attemptHalted
-	rc.setAttempt(rc.mg, rc.attempt)
-	if err := rc.save(ctx, "halt"); err != nil {
+	return errHalted
+}
+
+// halt gives the attempt up until a person steps in. It always returns an error.
+func (rc *reconciliation[T]) halt(ctx context.Context, why string) error {
+	if err := rc.storeHalt(ctx); err != nil {
 		return err
 	}
 	// The error causes one more reconcile, which finds the halt without calling the external API.
 	return fmt.Errorf("halting, because %s", why)
 }
 
+// storeHalt stores that the attempt is halted. It leaves create-pending as the newest timestamp,
+// which is how Crossplane's tools recognise a halt.
+func (rc *reconciliation[T]) storeHalt(ctx context.Context) error {
+	switch {
+	case rc.attempt.State != attemptOpen:
+		rc.stampPending(rc.clock.Now())
+	case !hasPending(rc.mg):
+		// Another writer removed the annotation during the create. Without it, the halt would
+		// look as if it had already been cleared.
+		rc.stampPending(rc.attempt.Began)
+	}
+	rc.attempt.State = attemptHalted
+	rc.setAttempt(rc.mg, rc.attempt)
+	return rc.save(ctx, "halt")
+}
+
 // confirmGone counts a read that missed the resource, and reports whether the resource can be
 // taken to be gone: reads have kept missing it for the whole window, and at least missesNeeded
-// times. If the object is being deleted, it then sends a delete anyway, which does no harm if
-// the reads were right.
+// times. If the object is being deleted, a delete must then fail to find the resource too.
 func (rc *reconciliation[T]) confirmGone(ctx context.Context, window time.Duration) (bool, error) {
-	waitIsOver := rc.memory.waitElapsed(rc.clock, rc.attempt, window)
-	rc.memory.misses++
-	if !waitIsOver || rc.memory.misses < missesNeeded {
+	if !rc.memory.countMiss(rc.clock, rc.attempt, window, missesNeeded) {
 		return false, nil
 	}
-	if rc.deleting() {
-		return true, rc.delete(ctx, rc.mg)
+	if !rc.deleting() {
+		return true, nil
 	}
-	return true, nil
+	if err := rc.delete(ctx, rc.mg); err != nil {
+		return false, err
+	}
+	return !rc.deleteWasAccepted(), nil
 }
 
 // haltingStrategy is the recovery strategy for APIs that offer no way to find a lost resource.

@@ -13,9 +13,10 @@ import (
 // changes how long the runtime waits, and nothing else.
 type objectMemory struct {
 	uid types.UID
-	// deletedName is the external name whose deletion the API has accepted. A read that
-	// misses that resource is believed at once, without waiting out the grace period.
-	deletedName string
+	// deletedName is the external name whose deletion the API has accepted, and deleteFinished
+	// is set once a later delete has found no such resource.
+	deletedName    string
+	deleteFinished bool
 	// unseenCreates counts the resources created since a read last showed one.
 	unseenCreates int
 	// skippedLastCreate is what skipThisCreate last returned.
@@ -48,6 +49,14 @@ func (m *objectMemory) waitElapsed(c clock.Clock, a attempt, d time.Duration) bo
 	default:
 	}
 	return m.timerFired
+}
+
+// countMiss counts a read that missed an attempt's resource. It reports whether reads have now
+// kept missing it for the whole window, and at least as many times as needed.
+func (m *objectMemory) countMiss(c clock.Clock, a attempt, window time.Duration, needed int) bool {
+	waitIsOver := m.waitElapsed(c, a, window)
+	m.misses++
+	return waitIsOver && m.misses >= needed
 }
 
 // skipThisCreate reports whether this reconcile must skip its create, and remembers the answer.

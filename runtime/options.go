@@ -106,5 +106,7 @@ func WithSearchBound(d time.Duration) Option { return func(o *options) { o.searc
 func WithClock(c clock.Clock) Option { return func(o *options) { o.clock = c } }
 
 // WithControllerOptions sets the options, such as workers and backoff, of the controller that
-// Setup builds. The default backoff is from 1s to 1m.
+// Setup builds. The default backoff is from 1s to 1m. Whatever the rate limiter, the runtime
+// takes up to half off its delays for an object that keeps failing, so that objects which
+// failed together do not retry together.
 func WithControllerOptions(c controller.Options) Option { return func(o *options) { o.controller = c } }

@@ -23,6 +23,13 @@ type Managed interface {
 	Conditions() *[]metav1.Condition
 }
 
+// An Orphaner is a Managed object that can ask for its resource to outlive it.
+type Orphaner interface {
+	// OrphanOnDelete reports whether deleting the object must leave its resource in place, as
+	// Crossplane's "deletionPolicy: Orphan" does.
+	OrphanOnDelete() bool
+}
+
 // A Connector opens a client for one reconcile.
 type Connector[T Managed] func(ctx context.Context, mg T) (Client[T], error)
 
@@ -36,7 +43,8 @@ type Client[T Managed] interface {
 	Create(ctx context.Context, mg T) (externalName string, err error)
 	// Update makes the resource match the object's spec.
 	Update(ctx context.Context, mg T) error
-	// Delete returns ErrNotFound, rather than nil, if the API knows no such resource.
+	// Delete returns ErrNotFound, rather than nil, if the API knows no such resource. In the
+	// recovery modes, that answer is how the runtime learns that an earlier delete has finished.
 	Delete(ctx context.Context, mg T) error
 	// Disconnect releases the client at the end of the reconcile.
 	Disconnect(ctx context.Context) error

@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -21,6 +20,7 @@ type reconciler[T Managed] struct {
 	empty    T
 	connect  Connector[T]
 	memories objectMemories
+	limiter  *jitteredLimiter
 }
 
 // A reconciliation holds the state of one reconcile of one object.
@@ -45,17 +45,24 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, req reconcile.Request) (r
 	if rc.deleting() && !controllerutil.ContainsFinalizer(rc.mg, finalizer) {
 		return reconcile.Result{}, nil
 	}
+	if isPaused(rc.mg) {
+		return rc.reportPaused(ctx)
+	}
 	rc.memory = r.memories.of(rc.mg)
 	reached, err := rc.run(ctx)
-	return rc.updateStatus(ctx, reached, err)
+	result, err := rc.updateStatus(ctx, reached, err)
+	if err != nil {
+		r.limiter.recordFailure(req, rc.mg.GetUID())
+	}
+	return result, err
 }
 
 func (r *reconciler[T]) newObject() T { return r.empty.DeepCopyObject().(T) }
 
 func (rc *reconciliation[T]) deleting() bool { return rc.mg.GetDeletionTimestamp() != nil }
 
-// run connects to the external API, and then either resolves an unfinished create or
-// converges. It returns the phase that the object has reached.
+// run connects to the external API, and then resolves an unfinished create, orphans the
+// resource or converges. It returns the phase that the object has reached.
 func (rc *reconciliation[T]) run(ctx context.Context) (phase, error) {
 	var err error
 	rc.attempt, err = rc.readAttempt(rc.mg)
@@ -63,10 +70,14 @@ func (rc *reconciliation[T]) run(ctx context.Context) (phase, error) {
 		return phaseUnknown, err
 	}
 	if rc.halted() {
-		return phaseUnknown, errHalted
+		return phaseUnknown, rc.stayHalted(ctx)
 	}
 	if err := rc.initExternalName(ctx); err != nil {
 		return phaseUnknown, err
+	}
+	if rc.orphaning() && !rc.mayOwnUnrecorded() {
+		// This needs no client, so it works even when the credentials have gone.
+		return rc.removeFinalizer(ctx)
 	}
 
 	callCtx, cancel := context.WithTimeout(ctx, rc.timeout)
@@ -82,6 +93,9 @@ func (rc *reconciliation[T]) run(ctx context.Context) (phase, error) {
 	}
 	if rc.attempt.State == attemptOpen && rc.recovery != RecoverByHalting {
 		return rc.strategy.resolveOpenAttempt(callCtx)
+	}
+	if rc.orphaning() {
+		return rc.finalize(callCtx)
 	}
 	return rc.converge(callCtx)
 }
@@ -154,44 +168,23 @@ func (rc *reconciliation[T]) handleMissing(ctx context.Context) (phase, error) {
 // isReallyMissing decides whether a resource that a read missed is really not there.
 func (rc *reconciliation[T]) isReallyMissing(ctx context.Context) (bool, error) {
 	switch {
+	case rc.recovery == RecoverNone:
+		return true, nil
+	case rc.deleting() && rc.deleteWasAccepted():
+		return rc.confirmDeleted(ctx)
 	case rc.attempt.State == attemptOpen && rc.deleting():
 		// A create may have taken effect. This case is reached only with
 		// WithDeterministicName, because the object would otherwise have halted.
 		return rc.confirmGone(ctx, rc.gracePeriod)
-	case rc.attempt.State != attemptSucceeded || rc.memory.deletedName == ExternalName(rc.mg):
+	case rc.attempt.haltCleared && ExternalName(rc.mg) != "":
+		// The person who cleared the halt has named a resource, or left its name in place.
+		return rc.confirmGone(ctx, rc.gracePeriod)
+	case rc.attempt.State != attemptSucceeded:
 		return true, nil
 	case rc.attempt.Adopted:
 		return rc.confirmGone(ctx, rc.gracePeriod)
 	}
 	return rc.strategy.isGone(ctx)
-}
-
-// delete deletes the resource whose external name is on mg. That is the object's own resource,
-// or a surplus one if mg is a copy with another name.
-func (rc *reconciliation[T]) delete(ctx context.Context, mg T) error {
-	err := rc.external.Delete(ctx, mg)
-	switch {
-	case errors.Is(err, ErrNotFound):
-		// This may be lag, so it is not remembered as a deletion.
-	case err != nil:
-		return fmt.Errorf("cannot delete: %w", err)
-	case ExternalName(mg) == ExternalName(rc.mg):
-		rc.memory.deletedName = ExternalName(mg)
-	}
-	return nil
-}
-
-// finalize removes the finalizer of an object whose resource is gone, once no surplus resource
-// is left either.
-func (rc *reconciliation[T]) finalize(ctx context.Context) (phase, error) {
-	if found, err := rc.strategy.deleteSurplus(ctx); err != nil || found {
-		return phaseDeleting, err
-	}
-	controllerutil.RemoveFinalizer(rc.mg, finalizer)
-	if err := rc.kube.Update(ctx, rc.mg); client.IgnoreNotFound(err) != nil {
-		return phaseDeleting, fmt.Errorf("cannot remove the finalizer: %w", err)
-	}
-	return phaseFinalized, nil
 }
 
 func (rc *reconciliation[T]) addFinalizer(ctx context.Context) error {

@@ -25,12 +25,15 @@ import (
 type Thing struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitzero"`
+	Orphan            bool `json:"orphan,omitempty"`
 	Status            struct {
 		Conditions []metav1.Condition `json:"conditions,omitempty"`
 	} `json:"status,omitzero"`
 }
 
 func (t *Thing) Conditions() *[]metav1.Condition { return &t.Status.Conditions }
+
+func (t *Thing) OrphanOnDelete() bool { return t.Orphan }
 
 func (t *Thing) DeepCopyObject() k8sruntime.Object {
 	c := *t
@@ -61,7 +64,7 @@ func newFixture(opts ...Option) *fixture {
 	r.mock.Set(time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC))
 	o, err := newOptions(append(opts, WithClock(r.mock)))
 	Expect(err).NotTo(HaveOccurred())
-	r.reconciler = &reconciler[*Thing]{options: o, kube: kube, apiReader: kube, empty: &Thing{},
+	r.reconciler = &reconciler[*Thing]{options: o, kube: kube, apiReader: kube, empty: &Thing{}, limiter: newJitteredLimiter(nil),
 		connect: func(context.Context, *Thing) (Client[*Thing], error) { return r, r.recordCall("connect") }}
 	return r
 }
@@ -202,6 +205,46 @@ var _ = Describe("the reconciler", func() {
 		Expect(r.condition("Synced").Message).To(ContainSubstring("remove " + annotationPending))
 		r.edit(func(t *Thing) { delete(t.Annotations, annotationPending) })
 		Expect(r.reconcileOnce()).To(ContainElement("create"))
+	})
+
+	It("does not take the removal of the pending stamp during a create for the clearing of a halt", func() {
+		r := newFixture(WithRecovery(RecoverByHalting))
+		r.failures["create"] = errBoom
+		r.duringCreate = func() { r.edit(func(t *Thing) { delete(t.Annotations, annotationPending) }) }
+		r.reconcileOnce()
+		r.mock.Add(time.Minute)
+		Expect(r.reconcileOnce()).To(BeEmpty())
+		Expect(r.reconcileOnce()).To(BeEmpty())
+		Expect(r.thing().Annotations).To(HaveKeyWithValue(annotationPending, "2030-01-01T00:00:00Z"))
+	})
+
+	It("lifts another replica's halt when the create is rejected", func() {
+		r := newFixture(WithRecovery(RecoverByHalting))
+		r.failures["create"] = Definite(errBoom)
+		r.duringCreate = func() { Expect(r.reconcileOnce()).To(BeEmpty()) }
+		r.reconcileOnce()
+		r.duringCreate = func() {}
+		Expect(r.reconcileOnce()).To(ContainElement("create"))
+	})
+
+	It("leaves a paused object alone, even to delete it, and says so", func(ctx SpecContext) {
+		r := newFixture()
+		r.reconcileOnce()
+		r.observation = Observation{Exists: true}
+		r.edit(func(t *Thing) { t.Annotations[annotationPaused] = "true" })
+		Expect(r.reconcileOnce()).To(BeEmpty())
+		Expect(r.condition("Synced")).To(And(HaveField("Status", metav1.ConditionFalse), HaveField("Reason", "ReconcilePaused")))
+		Expect(r.kube.Delete(ctx, r.thing())).To(Succeed())
+		Expect(r.reconcileOnce()).To(BeEmpty())
+		r.edit(func(t *Thing) { t.Annotations[annotationPaused] = "false" })
+		Expect(r.reconcileOnce()).To(ContainElement("delete"))
+	})
+
+	It("stores the outcome of a create during which the object was paused", func() {
+		r := newFixture()
+		r.duringCreate = func() { r.edit(func(t *Thing) { t.Annotations[annotationPaused] = "true" }) }
+		r.reconcileOnce()
+		Expect(ExternalName(r.thing())).To(Equal("id-1"))
 	})
 
 	It("says what a provider lacks for its recovery mode", func() {

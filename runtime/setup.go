@@ -22,7 +22,12 @@ func Setup[T Managed](mgr manager.Manager, empty T, connect Connector[T], opts .
 	if o.controller.RateLimiter == nil {
 		o.controller.RateLimiter = workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](time.Second, time.Minute)
 	}
-	r := &reconciler[T]{options: o, kube: mgr.GetClient(), apiReader: mgr.GetAPIReader(), empty: empty, connect: connect}
+	limiter := newJitteredLimiter(o.controller.RateLimiter)
+	o.controller.RateLimiter = limiter
+	r := &reconciler[T]{
+		options: o, kube: mgr.GetClient(), apiReader: mgr.GetAPIReader(),
+		empty: empty, connect: connect, limiter: limiter,
+	}
 	return builder.ControllerManagedBy(mgr).
 		For(empty).
 		WithOptions(o.controller).
@@ -34,8 +39,8 @@ func Setup[T Managed](mgr manager.Manager, empty T, connect Connector[T], opts .
 // ignores the annotations that a failing create writes, which would otherwise defeat its
 // backoff.
 func desiredStateChanged(e event.UpdateEvent) bool {
+	haltCleared := hasPending(e.ObjectOld) && !hasPending(e.ObjectNew)
 	before, after := maps.Clone(e.ObjectOld.GetAnnotations()), maps.Clone(e.ObjectNew.GetAnnotations())
-	haltCleared := before[annotationPending] != "" && after[annotationPending] == ""
 	for _, key := range []string{annotationPending, annotationFailed, annotationAttempt} {
 		delete(before, key)
 		delete(after, key)

@@ -35,7 +35,8 @@ var retryWithBackoff = reconcile.Result{Requeue: true}
 func (rc *reconciliation[T]) updateStatus(ctx context.Context, reached phase, err error) (reconcile.Result, error) {
 	halted := errors.Is(err, errHalted)
 	switch {
-	case reached == phaseFinalized:
+	case reached == phaseFinalized && len(rc.mg.GetFinalizers()) == 0:
+		// The object has gone. One that another party's finalizer keeps must stop claiming to be ready.
 		return reconcile.Result{}, nil
 	case apierrors.IsConflict(err):
 		return retryWithBackoff, nil
@@ -57,18 +58,37 @@ func (rc *reconciliation[T]) updateStatus(ctx context.Context, reached phase, er
 	// retry. Otherwise that halt would be final.
 	writeErr := rc.kube.Status().Update(ctx, rc.mg)
 	switch {
-	case apierrors.IsConflict(writeErr):
-		return retryWithBackoff, nil
 	case writeErr != nil:
-		return reconcile.Result{}, client.IgnoreNotFound(fmt.Errorf("cannot update the status: %w", writeErr))
+		return resultOfStatusWrite(writeErr)
 	case halted:
 		return reconcile.Result{}, nil
 	case err != nil:
 		return reconcile.Result{}, err
 	case reached == phaseAvailable:
+		// Polls have no jitter, so that an object keeps the turn that its retries have won it
+		// from an API that throttles.
 		return reconcile.Result{RequeueAfter: rc.pollInterval}, nil
 	}
 	return retryWithBackoff, nil
+}
+
+// reportPaused says in the Synced condition that the object is paused, as Crossplane does. It
+// asks for no further reconcile, because the change that ends the pause starts one.
+func (rc *reconciliation[T]) reportPaused(ctx context.Context) (reconcile.Result, error) {
+	rc.setCondition("Synced", false, "ReconcilePaused", "paused by the annotation "+annotationPaused)
+	return resultOfStatusWrite(rc.kube.Status().Update(ctx, rc.mg))
+}
+
+// resultOfStatusWrite returns the results of a reconcile that ends with a write of the status.
+// They ask for a retry if the write failed, unless the object has gone.
+func resultOfStatusWrite(err error) (reconcile.Result, error) {
+	switch {
+	case apierrors.IsConflict(err):
+		return retryWithBackoff, nil
+	case client.IgnoreNotFound(err) != nil:
+		return reconcile.Result{}, fmt.Errorf("cannot update the status: %w", err)
+	}
+	return reconcile.Result{}, nil
 }
 
 func (rc *reconciliation[T]) setCondition(kind string, holds bool, reason, message string) {

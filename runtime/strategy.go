@@ -31,7 +31,7 @@ func (rc *reconciliation[T]) chooseStrategy() (recoveryStrategy, error) {
 		return nil, fmt.Errorf("recovery by token needs a TokenCreator, and %T is none", rc.external)
 	case RecoverByTag:
 		if creator, ok := rc.external.(TagCreator[T]); ok {
-			return tagStrategy[T]{reconciliation: rc, creator: creator}, nil
+			return &tagStrategy[T]{reconciliation: rc, creator: creator}, nil
 		}
 		return nil, fmt.Errorf("recovery by tag needs a TagCreator, and %T is none", rc.external)
 	}

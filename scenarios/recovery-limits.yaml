@@ -43,3 +43,20 @@ cases:
     controller: {recovery: halt}
     cloud: {falseNotFound: 60%}
     expect: {leak: some, duplicate: some, needless-halt: any}
+  - name: tag-reads-one-at-a-time
+    iterations: 10
+    duration: 1m
+    workload: {deleteAfter: 40s}
+    controller: {recovery: tag}
+    cloud: {throttle: {reads: {burst: 1, rate: 0.3}}}
+    expect: {stuck: all}
+  # To the runtime this is a person who has looked for the resource and found none.
+  - name: halt-pending-removed
+    duration: 2m
+    controller: {recovery: halt}
+    faults: [*lost, {kind: rewrite, annotation: crossplane.io/external-create-pending, at: 1m}]
+    expect: {leak: all, duplicate: all}
+  # The backup has neither the ID nor the attempt, and the new UID makes a new token and a new tag.
+  - {name: halt-backup-too-old, duration: 2m, controller: {recovery: halt}, faults: &old-backup [{kind: restore, at: 1m, age: 5m}], expect: {leak: all, duplicate: all}}
+  - {name: token-backup-too-old, duration: 2m, controller: {recovery: token}, faults: *old-backup, expect: {leak: all, duplicate: all}}
+  - {name: tag-backup-too-old, duration: 2m, controller: {recovery: tag}, faults: *old-backup, expect: {leak: all, duplicate: all}}

@@ -116,8 +116,8 @@ var mutations = []mutation{
 	{
 		protection:  "confirming a miss",
 		file:        "halt.go",
-		original:    "!waitIsOver || rc.memory.misses < missesNeeded",
-		replacement: "!waitIsOver && false",
+		original:    "!rc.memory.countMiss(rc.clock, rc.attempt, window, missesNeeded)",
+		replacement: "false",
 		runArgs:     "late-not-found --case misses-confirmed",
 	},
 	{
@@ -130,7 +130,7 @@ var mutations = []mutation{
 	{
 		protection:  "keeping stamps in order",
 		file:        "create.go",
-		original:    "now = later(now, lastOutcomeTime(rc.mg).Add(time.Second))",
+		original:    "at = later(at, lastOutcomeTime(rc.mg).Add(time.Second))",
 		replacement: "",
 		runArgs:     "clock-skew --case halt",
 	},
@@ -182,5 +182,47 @@ var mutations = []mutation{
 		original:    "fromLaterAttempt || inUse",
 		replacement: "fromLaterAttempt || (inUse && false)",
 		runArgs:     "lost-reply --case tag",
+	},
+	{
+		protection:  "confirming a delete",
+		file:        "reconciler.go",
+		original:    "return rc.confirmDeleted(ctx)",
+		replacement: "return true, nil",
+		runArgs:     "failed-delete --case token --iterations 100",
+	},
+	{
+		protection:  "confirming a delete after a restart",
+		file:        "halt.go",
+		original:    "return !rc.deleteWasAccepted(), nil",
+		replacement: "return true, nil",
+		runArgs:     "failed-delete --case halt-restarted --iterations 100",
+	},
+	{
+		protection:  "jitter",
+		file:        "jitter.go",
+		original:    "if f.count <= failuresWithoutJitter {",
+		replacement: "if true {",
+		runArgs:     "throttled --case retries-spread",
+	},
+	{
+		protection:  "searching once in a reconcile",
+		file:        "tag.go",
+		original:    "if !s.searched {",
+		replacement: "if true {",
+		runArgs:     "throttled --case one-search",
+	},
+	{
+		protection:  "keeping an attempt open without its stamp",
+		file:        "attempt.go",
+		original:    "a.State == attemptHalted && !hasPending(mg)",
+		replacement: "(a.State == attemptHalted || a.State == attemptOpen) && !hasPending(mg)",
+		runArgs:     "pending-removed --case token",
+	},
+	{
+		protection:  "confirming a miss after a cleared halt",
+		file:        "reconciler.go",
+		original:    "case rc.attempt.haltCleared &&",
+		replacement: "case false &&",
+		runArgs:     "pending-removed --case halt-cleared --iterations 100",
 	},
 }

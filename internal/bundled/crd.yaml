@@ -21,6 +21,7 @@ spec:
               required: [size]
               properties:
                 size: {type: integer, minimum: 1}
+                deletionPolicy: {type: string, enum: [Delete, Orphan]}
             status:
               type: object
               properties:

@@ -16,6 +16,8 @@ type Network struct {
 
 	Spec struct {
 		Size int `json:"size"`
+		// DeletionPolicy is "Orphan" if the VPC is to outlive the Network, and else "Delete" or empty.
+		DeletionPolicy string `json:"deletionPolicy,omitempty"`
 	} `json:"spec"`
 	Status struct {
 		Conditions []metav1.Condition `json:"conditions,omitempty"`
@@ -24,6 +26,9 @@ type Network struct {
 
 // Conditions implements runtime.Managed.
 func (n *Network) Conditions() *[]metav1.Condition { return &n.Status.Conditions }
+
+// OrphanOnDelete implements runtime.Orphaner.
+func (n *Network) OrphanOnDelete() bool { return n.Spec.DeletionPolicy == "Orphan" }
 
 // DeepCopyObject implements runtime.Object.
 func (n *Network) DeepCopyObject() runtime.Object {

@@ -74,5 +74,6 @@ func desiredFields(o *unstructured.Unstructured) map[string]string {
 // resize makes a scenario's nth edit of a Network. It sets a size that differs from the
 // manifest's and from every other edit's.
 func resize(o *unstructured.Unstructured, nth int) {
-	o.Object["spec"] = map[string]any{"size": int64(100 + nth)}
+	// This cannot fail, because the CRD requires the spec to be an object.
+	_ = unstructured.SetNestedField(o.Object, int64(100+nth), "spec", "size")
 }
