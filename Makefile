@@ -12,7 +12,7 @@ build:
 	$(GO) -C examples/crossplane build -o ../../bin/soaksim-crossplane ./cmd/soaksim-crossplane
 	$(GO) -C examples/incidents build -o ../../bin/soaksim-incidents .
 
-# make soak [SCENARIO="name file folder"] [ITERATIONS=n] [SEED=n] [TARGETS="runtime crossplane"] [OUT=dir]
+# make soak [SCENARIO="name file folder"] [ITERATIONS=n] [SEED=n] [STRICT=1] [TARGETS="runtime crossplane"] [OUT=dir]
 # The values reach the script through the environment, so that they stay text.
 soak: build
 	@hack/soak.sh

@@ -33,6 +33,7 @@ func newExploreCommand(a *app) *cobra.Command {
 		RunE:  c.execute,
 	}
 	c.addRunFlags(cmd, a)
+	c.addStrictFlag()
 	c.flags.IntVar(&c.depth, "depth", 1, "try every placement of up to `N` faults")
 	return cmd
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/soaksim/soaksim/internal/text/escape"
 	"github.com/soaksim/soaksim/scenarios"
 )
 
@@ -57,9 +58,17 @@ func newValidateCommand(a *app) *cobra.Command {
 				return err
 			}
 			applicable := 0
+			warned := map[string]bool{}
 			for _, spec := range specs {
-				if target.Applies(spec) {
-					applicable++
+				if !target.Applies(spec) {
+					continue
+				}
+				applicable++
+				for _, warning := range spec.Warnings() {
+					if text := escape.Line(spec.Name + ": " + warning); !warned[text] {
+						warned[text] = true
+						cmd.PrintErrln("warning:", text)
+					}
 				}
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "valid: %d of %d runs apply to %s\n", applicable, len(specs), target.Name)

@@ -30,6 +30,7 @@ func newReplayCommand(a *app) *cobra.Command {
 		RunE:  c.execute,
 	}
 	c.addTargetFlags(cmd, a)
+	c.addStrictFlag()
 	c.flags.StringVar(&c.caseName, "case", "", "take the case of this `NAME`")
 	c.flags.Int64Var(&c.seed, "seed", 0, "play the iteration that has this seed (default: the file's)")
 	c.flags.BoolVar(&c.showLogs, "logs", false, "show the controller's own logs")

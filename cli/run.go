@@ -30,6 +30,7 @@ func newRunCommand(a *app) *cobra.Command {
 		RunE:  c.execute,
 	}
 	c.addRunFlags(cmd, a)
+	c.addStrictFlag()
 	c.flags.IntVar(&c.iterations, "iterations", 0, "iterations of each run (default: the scenario's)")
 	c.flags.DurationVar(&c.wallTime, "for", 0, "run for this much wall time in all, instead of a number of iterations")
 	c.flags.StringVar(&c.shard, "shard", "", "run only part `I/N` of the iterations, I counting from 0")

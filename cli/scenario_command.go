@@ -37,6 +37,7 @@ type scenarioCommand struct {
 	seed        int64
 	jobs        int
 	outDir      string
+	strict      bool
 }
 
 // addTargetFlags ties c to cmd and a, and adds the flags of any command that reads scenarios
@@ -57,6 +58,11 @@ func (c *scenarioCommand) addRunFlags(cmd *cobra.Command, a *app) {
 	c.flags.Int64Var(&c.seed, "seed", 0, "the seed (default: the scenario's)")
 	c.flags.IntVar(&c.jobs, "jobs", 0, "worker processes (default: one a core)")
 	c.flags.StringVar(&c.outDir, "out", "out", "the `DIR` for reports and saved failures")
+}
+
+// addStrictFlag adds --strict, for a command that gives a verdict on findings.
+func (c *scenarioCommand) addStrictFlag() {
+	c.flags.BoolVar(&c.strict, "strict", false, "fail on shared-resource, churn and lost-secret too")
 }
 
 // load reads the scenarios that refs names, and prints their warnings. It also returns the
@@ -123,7 +129,7 @@ func (c *scenarioCommand) expandRuns(loaded []*scenarios.Scenario, set map[strin
 	return specs, c.checkNumericFlags()
 }
 
-// applyOverrides returns spec with the values of --iterations and --seed, where they were
+// applyOverrides returns spec with the values of --iterations, --seed and --strict, where they were
 // given.
 func (c *scenarioCommand) applyOverrides(spec scenarios.Spec) scenarios.Spec {
 	if c.iterations != 0 {
@@ -132,6 +138,7 @@ func (c *scenarioCommand) applyOverrides(spec scenarios.Spec) scenarios.Spec {
 	if c.flags.Changed("seed") {
 		spec.Seed = c.seed
 	}
+	spec.Strict = spec.Strict || c.strict
 	return spec
 }
 

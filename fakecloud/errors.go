@@ -1,6 +1,9 @@
 package fakecloud
 
-import "errors"
+import (
+	"errors"
+	"time"
+)
 
 // An Error is the cloud's answer to a call that did not succeed.
 type Error struct {
@@ -10,7 +13,14 @@ type Error struct {
 	Key Key
 	// Detail is an optional explanation.
 	Detail string
+	// RetryAfter, with Throttled, is how long the cloud asks the caller to wait. It is zero if it does not say.
+	RetryAfter time.Duration
+	// Cause, with Unavailable, is the network's error if the connection was reset or timed out.
+	Cause error
 }
+
+// Unwrap returns the Cause.
+func (e *Error) Unwrap() error { return e.Cause }
 
 // Error implements error.
 func (e *Error) Error() string {

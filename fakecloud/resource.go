@@ -13,6 +13,9 @@ type Kind struct {
 	// DriftField is the field that a drift fault changes behind the controller's back. It
 	// should be one that the controller corrects. A kind without one does not drift.
 	DriftField string
+	// SecretField is a field that only the create returns, such as a password. The cloud fills it with a
+	// random value, unless the request gives one. Gets, lists and the replies to updates leave it out.
+	SecretField string
 	// Admit, if set, can refuse a create (before is nil), an update or a delete (after
 	// is nil) on grounds that involve other resources. It is part of that call, so its
 	// reads do not lag and it meets no fault of its own. It may add to after.Fields, and must not block.

@@ -12,6 +12,7 @@ fi
 flags=()
 [[ -z ${ITERATIONS:-} ]] || flags+=(--iterations "$ITERATIONS")
 [[ -z ${SEED:-} ]] || flags+=(--seed "$SEED")
+[[ -z ${STRICT:-} ]] || flags+=(--strict)
 
 statuses=""
 soak() { # target binary scenario...

@@ -46,6 +46,9 @@ func (o Op) Matches(op Op) bool {
 // IsCloud reports whether o is a call to the cloud.
 func (o Op) IsCloud() bool { return strings.HasPrefix(string(o), "cloud.") }
 
+// IsCloudWrite reports whether o creates, updates or deletes a resource.
+func (o Op) IsCloudWrite() bool { return o == CloudCreate || o == CloudUpdate || o == CloudDelete }
+
 // A Call is a request to the cloud or the API server, recorded when it arrives.
 type Call struct {
 	Op Op `json:"op"`
@@ -67,6 +70,10 @@ type Call struct {
 	Outcome string `json:"outcome"`
 	// Struck says what faults did to the call, such as "lose-reply" or "crash after".
 	Struck []string `json:"struck,omitempty"`
+	// Missed holds the IDs of the resources that a read should have shown, and did not.
+	Missed []string `json:"missed,omitempty"`
+	// BlockedBy is the ID of the resource that kept a delete from going ahead.
+	BlockedBy string `json:"blockedBy,omitempty"`
 }
 
 // The outcomes of a call that are not refusals.

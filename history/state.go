@@ -28,12 +28,36 @@ type Object struct {
 	Set int `json:"set,omitempty"`
 	// Original is the object's name in the workload's first set.
 	Original string `json:"original,omitempty"`
+	// Parent is the object's owner, or else the object for which the controller made it.
+	Parent Ref `json:"parent,omitzero"`
+	// OfFixture is set if that parent is a fixture that nobody deletes.
+	OfFixture bool `json:"ofFixture,omitempty"`
+	// Supporting is set on an object that is followed only to see it come and go, such as a Secret of
+	// the workload. It has no resource, and is always ready.
+	Supporting bool `json:"supporting,omitempty"`
+	// Edits counts the changes to its spec, other than those made by its own reconciles.
+	Edits int `json:"edits,omitempty"`
+
 	// IDs are the cloud resources that the object records.
 	IDs []string `json:"ids,omitempty"`
 	// ResourceKind, if set, is the only kind of resource that IDs refer to.
 	ResourceKind string `json:"resourceKind,omitempty"`
 	// Wants holds the resource fields that the spec asks for, where the target says how to read them.
 	Wants map[string]string `json:"wants,omitempty"`
+	// Parts, where the target describes them, are the resources that the object needs. They take the
+	// place of ResourceKind and Wants, and IDs holds the IDs of all of them.
+	Parts []Part `json:"parts,omitempty"`
+	// NoResource is set if the object needs no resource of its own.
+	NoResource bool `json:"noResource,omitempty"`
+	// Shared is set if other objects may manage the same resource.
+	Shared bool `json:"shared,omitempty"`
+	// EditReplaces is set if the controller applies an edit by making another resource.
+	EditReplaces bool `json:"editReplaces,omitempty"`
+	// Children says how many child objects of each kind the object wants.
+	Children map[string]int `json:"children,omitempty"`
+	// Kept holds, by the name of the resource's field, what the object has kept of each value that the
+	// cloud returns only once. It is "" for one that is not there.
+	Kept map[string]string `json:"kept,omitempty"`
 
 	Ready bool `json:"ready,omitempty"`
 	// Unsynced is set when a Synced condition is present and not true.
@@ -42,13 +66,31 @@ type Object struct {
 	Orphan bool `json:"orphan,omitempty"`
 	// ObserveOnly is set when the controller may not change the resource.
 	ObserveOnly bool `json:"observeOnly,omitempty"`
-	Deleting    bool `json:"deleting,omitempty"`
-	Gone        bool `json:"gone,omitempty"`
+	// NoCreate is set when the controller may not create the resource, and Paused when it may do nothing at all.
+	NoCreate bool `json:"noCreate,omitempty"`
+	Paused   bool `json:"paused,omitempty"`
+	// Halted is set when the object says that it waits for a human, because the outcome of a create is unknown.
+	Halted bool `json:"halted,omitempty"`
+	// Refused is set when the object says that the controller has refused it, or has given it up for good.
+	Refused  bool `json:"refused,omitempty"`
+	Deleting bool `json:"deleting,omitempty"`
+	Gone     bool `json:"gone,omitempty"`
 
 	// The values of the three external-create annotations.
 	Pending   time.Time `json:"pending,omitzero"`
 	Succeeded time.Time `json:"succeeded,omitzero"`
 	Failed    time.Time `json:"failed,omitzero"`
+}
+
+// A Part is one resource that an object needs.
+type Part struct {
+	// Kind, if set, is the kind of that resource.
+	Kind string `json:"kind,omitempty"`
+	// IDs is empty until the object has it. It holds more than one ID only where the resource is found
+	// by a tag or a name, and several fit.
+	IDs []string `json:"ids,omitempty"`
+	// Wants holds the fields that the spec asks of it.
+	Wants map[string]string `json:"wants,omitempty"`
 }
 
 // Incomplete reports whether a create was announced and has no recorded outcome: that
@@ -65,6 +107,8 @@ type Resource struct {
 	Fields  map[string]string `json:"fields,omitempty"`
 	// CloudMade is set when the cloud made the resource along with its parent.
 	CloudMade bool `json:"cloudMade,omitempty"`
+	// Leftover is set on one that was there before the controller, and that the target calls its own.
+	Leftover bool `json:"leftover,omitempty"`
 	// Drifted is set while a change made behind the controller's back stands.
 	Drifted bool `json:"drifted,omitempty"`
 	// GetAt and ListAt are when gets and lists start to show this change.

@@ -47,6 +47,7 @@ func mergeRun(parts []result.Run) result.Run {
 	run := result.Run{
 		Scenario: first.Scenario, Case: first.Case, Description: first.Description, Target: first.Target,
 		Params: maps.Clone(first.Params), Swept: slices.Clone(first.Swept), Expect: maps.Clone(first.Expect),
+		Advisory: slices.Clone(first.Advisory), Warnings: slices.Clone(first.Warnings),
 		Seed: first.Seed, Fingerprint: first.Fingerprint, Digest: sumDigests(parts), Findings: map[result.Finding]int{},
 	}
 	for _, part := range parts {
@@ -55,6 +56,7 @@ func mergeRun(parts []result.Run) result.Run {
 	if run.Creates > 0 {
 		// The complaint explains why nothing was created, which may be true of one shard only.
 		run.Complaint = ""
+		run.FaultsPreventedCreates = false
 	}
 	slices.SortStableFunc(run.Leaks, func(a, b result.LeakedResource) int { return cmp.Compare(a.Iteration, b.Iteration) })
 	run.Leaks = run.Leaks[:min(len(run.Leaks), result.MaxLeaks)]
@@ -85,6 +87,8 @@ func addPart(run *result.Run, part result.Run) {
 	// Shards run side by side, so the run takes as long as the slowest.
 	run.WallSeconds = max(run.WallSeconds, part.WallSeconds)
 	run.Complaint = cmp.Or(run.Complaint, part.Complaint)
+	run.Kinds = verdict.AddKinds(run.Kinds, part.Kinds...)
+	run.FaultsPreventedCreates = run.FaultsPreventedCreates || part.FaultsPreventedCreates
 	run.Leaks = append(run.Leaks, part.Leaks...)
 	run.Failures = append(run.Failures, part.Failures...)
 	run.Problems = append(run.Problems, part.Problems...)
@@ -93,7 +97,7 @@ func addPart(run *result.Run, part result.Run) {
 	}
 	for i, fault := range part.Faults {
 		if i == len(run.Faults) {
-			run.Faults = append(run.Faults, result.FaultCount{Fault: fault.Fault})
+			run.Faults = append(run.Faults, result.FaultCount{Fault: fault.Fault, Optional: fault.Optional})
 		}
 		run.Faults[i].Fired += fault.Fired
 		run.Faults[i].Iterations += fault.Iterations

@@ -53,6 +53,7 @@ func renderSummary(r *result.Report) ([]byte, error) {
 		baselineSection(r.Baseline),
 		bulletList("### Warnings\n\n", warnings),
 		collapsed(humanize.Count(len(passedRows), "run")+" passed", joinWithinBudget(markdownTableHeader, passedRows, passedTableBudget)),
+		collapsed("Kinds", bulletList("", describe.KindLines(r.Runs...))),
 		collapsed("Faults", bulletList("", faultLines(r.Runs))),
 		collapsed("Not applicable", bulletList("", describe.NotApplicableLines(r.NotApplicable))),
 		describe.RatesLegend+"\n",

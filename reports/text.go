@@ -39,6 +39,7 @@ func Text(w io.Writer, r *result.Report, s Style) error {
 		}
 	}
 	p.writeExpectedLeaks(runs)
+	p.writeKinds(r.Runs)
 	p.writeFaults(r.Runs)
 	p.writeNotApplicable(r.NotApplicable)
 	p.writeWarnings(runs)
@@ -140,6 +141,15 @@ func (p *printer) writeExpectedLeaks(runs []describe.Run) {
 		p.writeLines(1, title)
 		p.writeLines(2, describe.Leak(run.Leaks[0]))
 	}
+}
+
+// writeKinds says how far the objects of each kind got.
+func (p *printer) writeKinds(runs []result.Run) {
+	lines := describe.KindLines(runs...)
+	if len(lines) > 0 {
+		p.writeParagraph(p.styled(bold, "Kinds"))
+	}
+	p.writeLines(1, lines...)
 }
 
 // writeFaults says, scenario by scenario, how often each declared fault fired.

@@ -110,6 +110,13 @@ func (v validator) checkRun(run result.Run) {
 	for _, finding := range slices.Sorted(maps.Keys(run.Expect)) {
 		v.at("expect").checkExpectation(string(finding), run.Expect[finding])
 	}
+	for i, kind := range run.Kinds {
+		atKind := v.at("kinds", strconv.Itoa(i))
+		atKind.checkCount("objects", kind.Objects, maxCount)
+		atKind.checkCount("creates", kind.Creates, run.Creates)
+		atKind.checkCount("ready", kind.Ready, kind.Objects)
+		atKind.checkCount("excused", kind.Excused, kind.Objects)
+	}
 	for i, fault := range run.Faults {
 		atFault := v.at("faults", strconv.Itoa(i))
 		atFault.checkCount("fired", fault.Fired, maxCount)

@@ -25,6 +25,9 @@ const (
 	GraceViolation   Finding = "grace-violation"
 	PendingViolation Finding = "pending-violation"
 	Panic            Finding = "panic"
+	SharedResource   Finding = "shared-resource"
+	Churn            Finding = "churn"
+	LostSecret       Finding = "lost-secret"
 )
 
 // Findings lists the built-in findings, in the order that reports show them.
@@ -32,8 +35,14 @@ func Findings() []Finding {
 	return []Finding{
 		Leak, Duplicate, Halted, NeedlessHalt, Stuck, WrongDelete,
 		StaleStatus, HandleLeak, GraceViolation, PendingViolation, Panic,
+		SharedResource, Churn, LostSecret,
 	}
 }
+
+// StrictFindings lists the findings that are always counted and shown, but that fail a run only if its
+// scenario is strict or names them. So a scenario that passed does not start to fail over a
+// kind of finding that its author never heard of.
+func StrictFindings() []Finding { return []Finding{SharedResource, Churn, LostSecret} }
 
 // A Violation is one instance of a finding.
 type Violation struct {
@@ -47,6 +56,9 @@ type Violation struct {
 	// Call describes the call that made that resource, or is "imported".
 	Call    string `json:"call,omitempty"`
 	Message string `json:"message"`
+	// LastError is the last error that the controller reported about the object up to then. Only the
+	// first violation of each finding in an iteration has it.
+	LastError history.Log `json:"lastError,omitzero"`
 }
 
 // An Expectation says in how many iterations a finding should show: "none",

@@ -63,11 +63,15 @@ type Run struct {
 	Verdict Verdict `json:"verdict"`
 	// Reasons say why the verdict is not Passed.
 	Reasons []string `json:"reasons,omitempty"`
+	// Warnings say what the scenario leaves untested, although it may seem to test it.
+	Warnings []string `json:"warnings,omitempty"`
 
 	// Findings counts, for every finding, the iterations that showed it.
 	Findings map[Finding]int `json:"findings"`
 	// Expect says how often each finding should show. The default is None.
 	Expect map[Finding]Expectation `json:"expect"`
+	// Advisory lists the StrictFindings that cannot fail this run, with or without a baseline. They are expected Any.
+	Advisory []Finding `json:"advisory,omitempty"`
 	// Unmet lists the findings whose expectation did not hold.
 	Unmet []Finding `json:"unmet,omitempty"`
 	// Rates has the 95% confidence interval of each finding's rate.
@@ -81,6 +85,10 @@ type Run struct {
 	FaultsFired   int          `json:"faultsFired"`
 	Faults        []FaultCount `json:"faults,omitempty"`
 
+	// Kinds says how far the objects of each kind got, in the order of the kinds' names.
+	Kinds []KindCount `json:"kinds,omitempty"`
+	// FaultsPreventedCreates is set if nothing was created, although the same scenario creates something without its faults.
+	FaultsPreventedCreates bool `json:"faultsPreventedCreates,omitempty"`
 	// Complaint is set only if nothing was created. It is the controller's own explanation, such as
 	// the message of a false condition or an error that it logged.
 	Complaint string `json:"complaint,omitempty"`
@@ -128,6 +136,23 @@ type FaultCount struct {
 	// Fired counts the firings, and Iterations the iterations that had at least one.
 	Fired      int `json:"fired"`
 	Iterations int `json:"iterations"`
+	// Optional is set on a fault of the built-in swarm, which need not fire for the run to count.
+	Optional bool `json:"optional,omitempty"`
+}
+
+// A KindCount says how far the objects of one kind got in a run.
+type KindCount struct {
+	Kind string `json:"kind"`
+	// Objects counts the objects of the kind, and Creates the resources that were made for them.
+	Objects int `json:"objects"`
+	Creates int `json:"creates"`
+	// Ready counts those that were ready at some time, with every resource that they need.
+	Ready int `json:"ready"`
+	// Excused counts those that never were, because they were paused, might not create, or waited for another.
+	Excused int `json:"excused,omitempty"`
+	// Broken, if set, says what becomes of the kind when nothing goes wrong: it does not get ready, and the
+	// scenario expects no finding that explains it. It is looked into only if Ready is 0.
+	Broken string `json:"broken,omitempty"`
 }
 
 // A LeakedResource is a resource that no object records.

@@ -14,8 +14,9 @@ type Fault struct {
 	At   *Range     `yaml:"at"`
 	// Every repeats a fault that has At, after this wait.
 	Every *Range `yaml:"every"`
-	// For is the length of a Delay, an Outage or a Pause, the time that a Stop
-	// allows (30s if zero), and how late a Restore's status is.
+	// For is the length of a Delay, an Outage, a Pause, a Hold or a Rewrite, the time that a Stop
+	// allows (30s if zero), and how late a LateRequest, a Replace or a Restore's status is. As
+	// gives it two more meanings.
 	For Range `yaml:"for"`
 	// When says whether the fault fires before or after its call takes effect. It is After if empty.
 	When When `yaml:"when"`
@@ -33,8 +34,11 @@ type Fault struct {
 	// Times is the most firings in an iteration. Zero means no limit.
 	Times int `yaml:"times"`
 
-	// Definite makes an Error a clear rejection.
+	// Definite makes an Error or an Outage a clear rejection.
 	Definite bool `yaml:"definite"`
+	// As is the form in which the caller meets an Error or a LoseReply. If it is empty, the server
+	// answers with an error of its own, such as a 503.
+	As Form `yaml:"as"`
 	// By is the size of a ClockStep, and may be negative.
 	By Range `yaml:"by"`
 	// Expire makes the watches of a WatchBreak unable to resume, so that caches list again.
@@ -42,7 +46,9 @@ type Fault struct {
 	// Annotation is what a Rewrite sets to Value, or removes if Value is empty.
 	// The default is crossplane.io/external-name.
 	Annotation string `yaml:"annotation"`
-	Value      string `yaml:"value"`
+	// Field is the path of a text field that a Rewrite changes in place of an annotation.
+	Field string `yaml:"field"`
+	Value string `yaml:"value"`
 	// Status says what becomes of status in a Restore. It is StatusDropped if empty.
 	Status Status `yaml:"status"`
 	// Age is how old the backup of a Restore is.
@@ -66,11 +72,12 @@ const (
 
 // The faults of processes.
 const (
-	Crash      FaultKind = "crash"
-	Stop       FaultKind = "stop"
-	Pause      FaultKind = "pause"
-	ClockStep  FaultKind = "clock-step"
-	WatchBreak FaultKind = "watch-break"
+	Crash       FaultKind = "crash"
+	Stop        FaultKind = "stop"
+	Pause       FaultKind = "pause"
+	ClockStep   FaultKind = "clock-step"
+	WatchBreak  FaultKind = "watch-break"
+	LateRequest FaultKind = "late-request"
 )
 
 // The faults of resources and objects.
@@ -79,9 +86,24 @@ const (
 	Vanish    FaultKind = "vanish"
 	Edit      FaultKind = "edit"
 	Delete    FaultKind = "delete"
+	Replace   FaultKind = "replace"
+	Hold      FaultKind = "hold"
 	Rewrite   FaultKind = "rewrite"
 	Restore   FaultKind = "restore"
 	ClearHalt FaultKind = "clear-halt"
+)
+
+// A Form says how a failed call looks to its caller.
+type Form string
+
+// The values of Form.
+const (
+	// AsReset is a connection that is reset.
+	AsReset Form = "reset"
+	// AsTimeout is a call that hangs for Fault.For (30s if zero), and then times out.
+	AsTimeout Form = "timeout"
+	// AsThrottled is a 429 whose Retry-After is Fault.For (1s if zero).
+	AsThrottled Form = "throttled"
 )
 
 // When places a fault before or after its call takes effect.

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"reflect"
 	"regexp"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 // Marshal returns a scenario file that holds s, with its defaults left out. If s
 // is valid, parsing the file gives s back, apart from Case, Params and Swept.
 func (s Spec) Marshal() []byte {
+	s.Workload.DeleteBy = cmp.Or(s.Workload.DeleteBy, InBackground)
 	lines := fieldLines(specFields, reflect.ValueOf(s), reflect.ValueOf(New("")))
 	if s.Swarm && len(s.Faults) == 0 {
 		// Without a faults key, a swarm scenario would get SwarmFaults.

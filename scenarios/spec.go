@@ -22,6 +22,8 @@ type Spec struct {
 	Settle time.Duration `yaml:"settle"`
 	// Swarm lets each iteration's seed switch each fault and each cloud lag on or off.
 	Swarm bool `yaml:"swarm"`
+	// Strict expects none of result.StrictFindings, which are otherwise only counted and shown.
+	Strict bool `yaml:"strict"`
 
 	Checks     Checks     `yaml:"checks"`
 	Workload   Workload   `yaml:"workload"`
@@ -47,6 +49,9 @@ type Spec struct {
 type Checks struct {
 	// StaleAfter is how long an object may wrongly claim health.
 	StaleAfter time.Duration `yaml:"staleAfter"`
+	// CallsPerMinute is how many calls that change nothing in the cloud may be made for one object in a
+	// minute, before that is result.Churn. Zero means no limit.
+	CallsPerMinute int `yaml:"callsPerMinute"`
 }
 
 // A Workload says which objects come and go.
@@ -58,7 +63,24 @@ type Workload struct {
 	DeleteAfter Range `yaml:"deleteAfter"`
 	// ReplaceAfter is the wait, once an object has gone, for a fresh one.
 	ReplaceAfter Range `yaml:"replaceAfter"`
+	// SameName gives each fresh object the name of the one that it replaces.
+	SameName bool `yaml:"sameName"`
+	// DeleteBy says how the user deletes objects. It is InBackground if empty.
+	DeleteBy Deletion `yaml:"deleteBy"`
 }
+
+// A Deletion is a way in which a user deletes objects.
+type Deletion string
+
+// The ways to delete.
+const (
+	// InBackground lets an object go first, and its children afterwards.
+	InBackground Deletion = "background"
+	// InForeground keeps an object until its children have gone.
+	InForeground Deletion = "foreground"
+	// ByNamespace gives each copy of the objects a namespace of its own, and deletes that.
+	ByNamespace Deletion = "namespace"
+)
 
 // Controller configures the controller and its processes. A nil setting means
 // the target's own.
@@ -128,8 +150,8 @@ func New(name string) Spec {
 		Seed:       1,
 		Duration:   10 * time.Minute,
 		Settle:     30 * time.Minute,
-		Checks:     Checks{StaleAfter: 5 * time.Minute},
-		Workload:   Workload{Objects: 1, DeleteAfter: Fixed(Never), ReplaceAfter: Fixed(Never)},
+		Checks:     Checks{StaleAfter: 5 * time.Minute, CallsPerMinute: 300},
+		Workload:   Workload{Objects: 1, DeleteAfter: Fixed(Never), ReplaceAfter: Fixed(Never), DeleteBy: InBackground},
 		Controller: Controller{RestartDelay: Between(time.Second, 10*time.Second), Replicas: 1},
 		Cloud: Cloud{
 			IDs:            RandomIDs,

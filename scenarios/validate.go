@@ -71,6 +71,8 @@ func (v validator) checkFields(fs fields, parent reflect.Value, path string) {
 			}
 		case f.shape == reflect.Map:
 			v.checkEntries(f, value, fieldPath)
+		case fieldPath == "workload.deleteBy" && value.IsZero():
+			// A Workload that is written in Go need not name it.
 		case f.shape != reflect.Pointer || !value.IsNil():
 			v.report(fieldPath, f.value.check(reflect.Indirect(value)))
 		}

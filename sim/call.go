@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -43,8 +44,13 @@ type FaultEffect struct {
 	Error error
 	// LoseReply lets the call take effect, and gives the caller ErrAmbiguous.
 	LoseReply bool
+	// LostReplyError, if set, takes the place of ErrAmbiguous when the reply is lost.
+	LostReplyError error
 	// RequestDelay passes before the call takes effect, and ReplyDelay after it.
 	RequestDelay, ReplyDelay time.Duration
+	// OutlivesCaller lets the call take effect even if its process is killed or paused
+	// during the RequestDelay, as a request does that has already left the machine.
+	OutlivesCaller bool
 	// Before run when the call arrives, and After just after it has been served or has
 	// failed. Killing the caller in one of them is a crash on that side of the effect.
 	Before, After []func()
@@ -118,11 +124,24 @@ func (c *callInFlight) arrive() {
 	for _, do := range c.effect.Before {
 		do()
 	}
-	if c.effect.RequestDelay > 0 {
+	switch {
+	case c.effect.OutlivesCaller:
+		c.serveWithoutCaller()
+	case c.effect.RequestDelay > 0:
 		c.caller.After(c.effect.RequestDelay, c.serve)
-	} else {
+	default:
 		c.caller.runOrHold(c.serve)
 	}
+}
+
+// serveWithoutCaller serves the call after its delay, whatever has become of its process. The Sim is Busy until then.
+func (c *callInFlight) serveWithoutCaller() {
+	s := c.caller.sim
+	s.callsInFlight++
+	s.After(c.effect.RequestDelay, func() {
+		s.callsInFlight--
+		c.serve()
+	})
 }
 
 // serve gives the call its effect, unless a fault prevents that, and plans the reply.
@@ -131,7 +150,7 @@ func (c *callInFlight) serve() {
 	if c.err == nil {
 		c.Serve()
 		if c.effect.LoseReply {
-			c.err = ErrAmbiguous
+			c.err = cmp.Or(c.effect.LostReplyError, ErrAmbiguous)
 		}
 	} else if c.Failed != nil {
 		c.Failed()

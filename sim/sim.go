@@ -96,7 +96,8 @@ func New(config Config) *Sim {
 // Now returns the time from the start of the run to the current step.
 func (s *Sim) Now() time.Duration { return s.now }
 
-// Busy reports whether a live process is waiting for the reply to a call, background calls aside.
+// Busy reports whether a live process is waiting for the reply to a call, background calls aside, or
+// a call that outlives its process has yet to take effect.
 func (s *Sim) Busy() bool { return s.callsInFlight > 0 }
 
 // After has the scheduler call do when d has passed.

@@ -10,17 +10,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/soaksim/soaksim/fakecloud"
-	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/iteration"
 	"github.com/soaksim/soaksim/internal/kube"
-	"github.com/soaksim/soaksim/internal/text/suggest"
 	"github.com/soaksim/soaksim/result"
 )
 
 // compile reads a target's files and checks everything that can be checked before a run.
 func (t *Target) compile() (*iteration.Target, error) {
 	compiled := &iteration.Target{
-		Scheme: t.Scheme, API: t.API, Resources: t.Resources, Existing: t.Existing, Pool: t.Pool,
+		Scheme: t.Scheme, API: t.API, Resources: t.Resources, Existing: t.Existing, Leftovers: t.Leftovers, Pool: t.Pool,
 		Options: t.Manager, Reset: t.Reset,
 		// Without this, the first server-side apply has its iteration played again in the same
 		// OS process, which an isolated target must not share.
@@ -57,19 +55,25 @@ func (t *Target) checkFields(resources []fakecloud.Kind) error {
 	case slices.ContainsFunc(t.Invariants, func(i Invariant) bool { return i.Name == "" || i.Check == nil }):
 		return errors.New("each invariant needs a Name and a Check")
 	}
-	var names []string
-	for _, r := range resources {
-		names = append(names, r.Name)
-	}
 	for _, k := range t.Kinds {
-		if k.Resource != "" && !slices.Contains(names, k.Resource) {
-			return fmt.Errorf("the kind %s refers to the unknown resource %q; did you mean %q?", k.Name, k.Resource, suggest.Nearest(k.Resource, names))
+		if err := k.check(namesOfResources(resources)); err != nil {
+			return err
 		}
-		if (k.Annotation != "" && k.Field != "") || (k.IDs != nil && k.Annotation+k.Field != "") {
-			return fmt.Errorf("the kind %s may have only one of Annotation, Field and IDs", k.Name)
+	}
+	for _, name := range t.Leftovers {
+		if !slices.ContainsFunc(t.Existing, func(r fakecloud.CreateRequest) bool { return r.Name == name }) {
+			return fmt.Errorf("the leftover %q is not the Name of any of the Existing resources", name)
 		}
 	}
 	return nil
+}
+
+func namesOfResources(resources []fakecloud.Kind) []string {
+	names := make([]string, len(resources))
+	for i, r := range resources {
+		names[i] = r.Name
+	}
+	return names
 }
 
 // loadManifests reads the target's CRDs, fixtures and objects into compiled, and checks that the API
@@ -102,8 +106,12 @@ func (t *Target) loadManifests(compiled *iteration.Target) error {
 
 	// Trying the manifests now lets a refusal name its file.
 	sources := slices.Concat(fixtures, objects)
-	for i, o := range slices.Concat(compiled.Fixtures, iteration.Copies(compiled.Objects, "")) {
-		if _, err := server.Create(o); err != nil {
+	for i, o := range slices.Concat(compiled.Fixtures, compiled.Copies("")) {
+		stored, err := server.Create(o)
+		if reader, described := compiled.Kinds[o.GroupVersionKind().GroupKind()].(kindReader); described && err == nil {
+			err = reader.checkOn(stored, namesOfResources(compiled.Resources), compiled.Types)
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", sources[i].source, err)
 		}
 	}
@@ -133,11 +141,7 @@ func missingNamespaces(server *kube.Server, manifests []manifest) []manifest {
 		if slices.ContainsFunc(manifests, defines) || slices.ContainsFunc(missing, defines) {
 			continue
 		}
-		namespace := &unstructured.Unstructured{}
-		namespace.SetAPIVersion("v1")
-		namespace.SetKind(kind)
-		namespace.SetName(name)
-		missing = append(missing, manifest{namespace, m.source})
+		missing = append(missing, manifest{iteration.NewNamespace(name), m.source})
 	}
 	return missing
 }
@@ -151,10 +155,9 @@ func objectsOf(manifests []manifest) []*unstructured.Unstructured {
 	return objects
 }
 
-// checkInvariants applies the target's own invariants, and returns a violation for each that fails. The
-// history must end with the start of a phase.
-func (t *Target) checkInvariants(h history.History, objects []*unstructured.Unstructured, resources []fakecloud.Resource) []result.Violation {
-	state := State{TornDown: h.Events[len(h.Events)-1].Phase == history.End, Objects: objects, Resources: resources, History: h}
+// checkInvariants applies the target's own invariants, and returns a violation for each that fails.
+func (t *Target) checkInvariants(at iteration.Snapshot) []result.Violation {
+	state := State(at)
 	var found []result.Violation
 	for _, invariant := range t.Invariants {
 		if err := invariant.Check(state); err != nil {

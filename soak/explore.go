@@ -60,6 +60,7 @@ func (s *session) explore(ctx context.Context, spec scenarios.Spec, depth int) r
 	for level := 0; len(placements) > 0 && !tally.stopped; level++ {
 		placements = s.exploreLevel(ctx, tally, spec, placements, level < depth)
 	}
+	s.playControls(ctx, tally, spec)
 	s.shrinkFailures(ctx, tally)
 	return tally.finish()
 }

@@ -21,17 +21,29 @@ const keptEvents = 1000
 func (s *session) shrinkFailures(ctx context.Context, t *tally) {
 	findings := slices.DeleteFunc(verdict.SortedFindings(t.run.Findings), func(f result.Finding) bool { return t.run.Findings[f] == 0 })
 	failures := make([]result.Failure, len(findings))
+	problems := make([]*result.Problem, len(findings))
+	// Once one replay has met a problem, the others would only wait for the same.
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	var wg sync.WaitGroup
 	for i, f := range findings {
-		wg.Go(func() { failures[i] = s.shrinkFailure(ctx, t, f) })
+		wg.Go(func() {
+			failures[i], problems[i] = s.shrinkFailure(ctx, t, f)
+			if problems[i] != nil {
+				stop()
+			}
+		})
 	}
 	wg.Wait()
 	t.run.Failures = failures
+	for i, f := range findings {
+		t.addProblem(t.first[f], problems[i])
+	}
 }
 
 // shrinkFailure cuts down the first iteration that showed a finding, and returns it with a scenario that
-// replays it.
-func (s *session) shrinkFailure(ctx context.Context, t *tally, finding result.Finding) result.Failure {
+// replays it. It also returns the problem, such as a freeze, that kept the iteration from being played again, or nil.
+func (s *session) shrinkFailure(ctx context.Context, t *tally, finding result.Finding) (result.Failure, *result.Problem) {
 	first := t.first[finding]
 	found := *first.spec
 	found.Seed = first.job.Seed
@@ -39,6 +51,7 @@ func (s *session) shrinkFailure(ctx context.Context, t *tally, finding result.Fi
 	small, out, reproduced := shrink.Shrink(found, finding, func(spec scenarios.Spec) (worker.Outcome, error) {
 		return s.pool.Do(ctx, worker.Job{Spec: s.target.withOwnSettings(spec), Seed: spec.Seed, History: true})
 	})
+	problem := out.Problem
 	if !reproduced {
 		out = first.Outcome
 	}
@@ -46,9 +59,9 @@ func (s *session) shrinkFailure(ctx context.Context, t *tally, finding result.Fi
 	failure.Iteration = first.iteration
 	failure.Seed = first.job.Seed
 	failure.Before = sizeOf(found, first.Outcome)
-	failure.Flaky = !reproduced && ctx.Err() == nil
+	failure.Flaky = !reproduced && problem == nil && ctx.Err() == nil
 	failure.Scenario = string(savedScenario(small, t.run, failure).Marshal())
-	return explain.Trim(failure, keptEvents)
+	return explain.Trim(failure, keptEvents), problem
 }
 
 // newFailure describes one finding of an iteration as it was played, with no shrinking.

@@ -28,7 +28,7 @@ func never(*unstructured.Unstructured) bool  { return false }
 
 var _ = DescribeTable("a Kind reads",
 	func(kind Kind, text string, want history.Object) {
-		Expect(kindReader{kind}.Read(objectOf(text))).To(Equal(want))
+		Expect(kindReader{kind}.Read(objectOf(text), nil /* none of these looks outside the object */)).To(Equal(want))
 	},
 	EntryDescription("%[2]s"),
 	Entry(nil, Kind{}, "metadata: {annotations: {crossplane.io/external-name: x}}", history.Object{IDs: []string{"x"}}),
@@ -39,10 +39,14 @@ var _ = DescribeTable("a Kind reads",
 	Entry(nil, Kind{}, "spec: {deletionPolicy: Orphan}", history.Object{Orphan: true}),
 	Entry(nil, Kind{}, `spec: {deletionPolicy: Orphan, managementPolicies: ["*"]}`, history.Object{Orphan: true}),
 	Entry(nil, Kind{}, `spec: {deletionPolicy: Delete, managementPolicies: ["*"]}`, history.Object{}),
-	Entry(nil, Kind{}, "spec: {deletionPolicy: Orphan, managementPolicies: [Observe, Update, Delete]}", history.Object{}),
-	Entry(nil, Kind{}, "spec: {managementPolicies: [Observe]}", history.Object{Orphan: true, ObserveOnly: true}),
+	Entry(nil, Kind{}, "spec: {deletionPolicy: Orphan, managementPolicies: [Observe, Update, Delete]}", history.Object{NoCreate: true}),
+	Entry(nil, Kind{}, "spec: {managementPolicies: [Observe]}", history.Object{Orphan: true, ObserveOnly: true, NoCreate: true}),
+	Entry(nil, Kind{}, "spec: {managementPolicies: []}", history.Object{Orphan: true, ObserveOnly: true, NoCreate: true, Paused: true}),
+	Entry(nil, Kind{}, `metadata: {annotations: {crossplane.io/paused: "true"}}`, history.Object{Paused: true}),
+	Entry(nil, Kind{}, `metadata: {annotations: {crossplane.io/paused: "false"}}`, history.Object{}),
+	Entry(nil, Kind{Paused: always, Halted: always, Refused: always}, "spec: {suspend: true}", history.Object{Paused: true, Halted: true, Refused: true}),
 	Entry(nil, Kind{ObserveOnly: never, Orphan: never}, "spec: {managementPolicies: [Observe]}", history.Object{}),
-	Entry(nil, Kind{ObserveOnly: always}, "spec: {readOnly: true}", history.Object{ObserveOnly: true}),
+	Entry(nil, Kind{ObserveOnly: always}, "spec: {readOnly: true}", history.Object{Orphan: true, ObserveOnly: true, NoCreate: true}),
 	Entry(nil, Kind{Synced: always}, `status: {conditions: [{type: Synced, status: "False"}]}`, history.Object{}),
 	Entry(nil, Kind{Synced: never}, "status: {error: denied}", history.Object{Unsynced: true}),
 	Entry(nil, Kind{}, bothKindsOfStamp, history.Object{Pending: second(1), Succeeded: second(2), Failed: second(3)}),

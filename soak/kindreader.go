@@ -2,40 +2,80 @@ package soak
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/crossplane"
+	"github.com/soaksim/soaksim/internal/iteration"
 )
 
 // A kindReader reads objects as a Kind says, and by Crossplane's conventions where the Kind
 // is silent. It implements iteration.Kind, which documents its exported methods.
 type kindReader struct{ kind Kind }
 
-func (r kindReader) Read(u *unstructured.Unstructured) history.Object {
+func (r kindReader) Read(u *unstructured.Unstructured, around iteration.Surroundings) history.Object {
 	k, o := r.kind, fieldReader{u}
 	state := history.Object{
-		IDs:          r.recordedIDs(u),
-		ResourceKind: k.Resource,
-		Deleting:     o.Text("metadata", "deletionTimestamp") != "",
-		Pending:      o.timeInAnnotation(r.PendingStamp()),
-		Succeeded:    o.timeInAnnotation(cmp.Or(k.Stamps.Succeeded, crossplane.SucceededStamp)),
-		Failed:       o.timeInAnnotation(cmp.Or(k.Stamps.Failed, crossplane.FailedStamp)),
-		Ready:        ownOrConvention(u, k.Ready, crossplane.Ready),
-		Unsynced:     !ownOrConvention(u, k.Synced, crossplane.Synced),
-		Orphan:       ownOrConvention(u, k.Orphan, crossplane.Orphan),
-		ObserveOnly:  ownOrConvention(u, k.ObserveOnly, crossplane.ObserveOnly),
+		Shared: k.Shared, EditReplaces: k.EditReplaces,
+		Pending:     o.timeInAnnotation(r.PendingStamp()),
+		Succeeded:   o.timeInAnnotation(cmp.Or(k.Stamps.Succeeded, crossplane.SucceededStamp)),
+		Failed:      o.timeInAnnotation(cmp.Or(k.Stamps.Failed, crossplane.FailedStamp)),
+		Ready:       ownOrConvention(u, k.Ready, crossplane.Ready),
+		Unsynced:    !ownOrConvention(u, k.Synced, crossplane.Synced),
+		Orphan:      ownOrConvention(u, k.Orphan, crossplane.Orphan) || ownOrZero(u, k.ObserveOnly),
+		ObserveOnly: ownOrConvention(u, k.ObserveOnly, crossplane.ObserveOnly),
+		NoCreate:    ownOrConvention(u, k.ObserveOnly, crossplane.NoCreate),
+		Paused:      ownOrConvention(u, k.Paused, crossplane.Paused),
+		Halted:      ownOrZero(u, k.Halted),
+		Refused:     ownOrZero(u, k.Refused),
+		Children:    ownOrZero(u, k.Children),
+		Kept:        r.keptValues(u, around),
 	}
-	if k.Wants != nil {
-		state.Wants = k.Wants(u)
+	if r.hasParts() {
+		r.readParts(u, around, &state)
+	} else {
+		state.IDs = r.recordedIDs(u)
+		state.ResourceKind = k.Resource
+		state.Wants = ownOrZero(u, k.Wants)
 	}
 	return state
+}
+
+// ownOrZero answers a question about an object with the Kind's own function or, if that is nil, with the zero value.
+func ownOrZero[T any](u *unstructured.Unstructured, own func(*unstructured.Unstructured) T) (answer T) {
+	if own != nil {
+		answer = own(u)
+	}
+	return answer
+}
+
+// keptValues returns what an object has kept of each value that the cloud returns only once, by the resource's field.
+func (r kindReader) keptValues(u *unstructured.Unstructured, around iteration.Surroundings) map[string]string {
+	if r.kind.Keeps == nil {
+		return nil
+	}
+	values := map[string]string{}
+	for _, kept := range r.kind.Keeps(u) {
+		// Where several name one field, or none, a value that is missing from any of them is missing.
+		if earlier, named := values[kept.Field]; !named || earlier != "" {
+			values[kept.Field] = cmp.Or(kept.Value, kept.InSecret.read(u, around))
+		}
+	}
+	return values
+}
+
+// read returns the value that the key names for an object, or "".
+func (k SecretKey) read(u *unstructured.Unstructured, around iteration.Surroundings) string {
+	if k.Name == "" {
+		return ""
+	}
+	return around.SecretValue(cmp.Or(k.Namespace, u.GetNamespace(), metav1.NamespaceDefault), k.Name, k.Key)
 }
 
 // ownOrConvention answers a question about an object with the Kind's own function or, if that is nil, by the convention.
@@ -61,7 +101,10 @@ func (r kindReader) recordedIDs(u *unstructured.Unstructured) []string {
 	return ids
 }
 
-// idPath returns the path of the field that holds the ID, for a Kind that has no IDs function.
+// hasIDPath reports whether the ID is in a single annotation or field of the object.
+func (r kindReader) hasIDPath() bool { return r.kind.IDs == nil && !r.hasParts() }
+
+// idPath returns the path of that annotation or field.
 func (r kindReader) idPath() []string {
 	if r.kind.Field != "" {
 		return strings.Split(strings.TrimPrefix(r.kind.Field, "."), ".")
@@ -75,16 +118,16 @@ func (r kindReader) PendingStamp() string {
 
 func (r kindReader) Missing(u *unstructured.Unstructured) string {
 	switch {
-	case r.kind.IDs == nil && r.recordedIDs(u) == nil:
-		return strings.Join(r.idPath(), ".") + " is empty (soak.Kind says where the ID is)"
+	case r.hasIDPath() && r.recordedIDs(u) == nil:
+		return strings.Join(r.idPath(), ".") + " is empty (soak.Kind says where the ID is: see Field, IDInSecret, FoundBy and NoResource)"
 	case r.kind.Ready == nil && !crossplane.HasReadyCondition(fieldReader{u}):
-		return "it has no Ready condition (soak.Kind can read readiness elsewhere)"
+		return "it has no Ready condition (soak.Kind.Ready can read readiness elsewhere)"
 	}
 	return ""
 }
 
 func (r kindReader) RecordID(u *unstructured.Unstructured, id string) bool {
-	if r.kind.IDs != nil {
+	if !r.hasIDPath() {
 		return false
 	}
 	return unstructured.SetNestedField(u.Object, id, r.idPath()...) == nil
@@ -96,56 +139,4 @@ func (r kindReader) Edit(u *unstructured.Unstructured, nth int) {
 		return
 	}
 	_ = unstructured.SetNestedField(u.Object, strconv.Itoa(nth), "metadata", "labels", "soaksim.io/edit") // It cannot fail, since a stored object's metadata is a map.
-}
-
-// A fieldReader reads the fields of an object without copying them, since that happens at every
-// write. It implements crossplane.Object, which documents its exported methods.
-type fieldReader struct{ object *unstructured.Unstructured }
-
-// value returns a field as it was decoded from JSON, or nil.
-func (r fieldReader) value(path ...string) any {
-	value, _, _ := unstructured.NestedFieldNoCopy(r.object.Object, path...)
-	return value
-}
-
-func (r fieldReader) Text(path ...string) string {
-	switch value := r.value(path...).(type) {
-	case nil:
-		return ""
-	case string:
-		return value
-	default:
-		return fmt.Sprint(value)
-	}
-}
-
-func (r fieldReader) List(path ...string) (items []string, present bool) {
-	values, present := r.value(path...).([]any)
-	for _, value := range values {
-		if item, isText := value.(string); isText {
-			items = append(items, item)
-		}
-	}
-	return items, present
-}
-
-func (r fieldReader) Condition(conditionType string) string {
-	conditions, _ := r.value("status", "conditions").([]any)
-	for _, condition := range conditions {
-		if fields, _ := condition.(map[string]any); fields["type"] == conditionType {
-			status, _ := fields["status"].(string)
-			return status
-		}
-	}
-	return ""
-}
-
-// timeInAnnotation returns the time that an annotation holds, or the zero time if it is absent or malformed.
-func (r fieldReader) timeInAnnotation(annotation string) time.Time {
-	value := r.Text("metadata", "annotations", annotation)
-	if value == "" {
-		return time.Time{}
-	}
-	t, _ := time.Parse(time.RFC3339, value)
-	return t.UTC()
 }

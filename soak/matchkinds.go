@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,6 +12,9 @@ import (
 	"github.com/soaksim/soaksim/internal/text/suggest"
 )
 
+// supportingKinds may be among a target's Objects beside those that stand for cloud resources.
+var supportingKinds = []schema.GroupKind{{Kind: "Secret"}, {Kind: "ConfigMap"}}
+
 // kindReaders returns a reader for each kind of object that stands for a cloud resource. Those are the
 // kinds that Kinds names, and the other kinds among Objects, which are read by the default conventions.
 func (t *Target) kindReaders(crds []*apiextensionsv1.CustomResourceDefinition, objects []manifest) (map[schema.GroupKind]iteration.Kind, error) {
@@ -19,7 +23,7 @@ func (t *Target) kindReaders(crds []*apiextensionsv1.CustomResourceDefinition, o
 		defined = append(defined, schema.GroupKind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind})
 	}
 	for _, m := range objects {
-		if kind := m.GroupVersionKind().GroupKind(); !slices.Contains(used, kind) {
+		if kind := m.GroupVersionKind().GroupKind(); !slices.Contains(used, kind) && !slices.Contains(supportingKinds, kind) {
 			used = append(used, kind)
 		}
 	}
@@ -29,6 +33,9 @@ func (t *Target) kindReaders(crds []*apiextensionsv1.CustomResourceDefinition, o
 		meant := kindsCalled(k.Name, used)
 		if len(meant) == 0 {
 			meant = kindsCalled(k.Name, defined)
+		}
+		if k.Name == "Secret" && len(meant) == 0 {
+			return nil, errors.New("a Secret stands for no cloud resource: if it holds an object's ID, set IDInSecret in that object's Kind")
 		}
 		if len(meant) == 0 {
 			return nil, fmt.Errorf("there is no kind %q; did you mean %q?", k.Name, suggest.Nearest(k.Name, namesOfKinds(slices.Concat(used, defined))))
@@ -44,6 +51,7 @@ func (t *Target) kindReaders(crds []*apiextensionsv1.CustomResourceDefinition, o
 		kind := m.GroupVersionKind().GroupKind()
 		switch {
 		case kindReaders[kind] != nil:
+		case slices.Contains(supportingKinds, kind) && len(used) > 0:
 		case slices.Contains(defined, kind):
 			kindReaders[kind] = kindReader{}
 		default:

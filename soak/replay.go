@@ -44,6 +44,7 @@ func Replay(ctx context.Context, t *Target, spec scenarios.Spec, logs bool) (*Re
 		}
 	}
 
+	s.playControls(ctx, tally, spec)
 	run := tally.finish()
 	replayed.Unmatched = removeUnfiredFaults(&run)
 	replayed.Report = judgeReplay(run)
@@ -67,8 +68,8 @@ func removeUnfiredFaults(run *result.Run) []string {
 }
 
 // judgeReplay returns the report of a replayed run. An ordinary run in which nothing was created
-// is undecided. A replay that shows an unexpected finding fails all the same, because a saved
-// failure can be a result.NeedlessHalt, which may come before any create.
+// is undecided. A replay that shows an unexpected finding fails all the same, because shrinking
+// may have cut a failure down to one that comes before any create.
 func judgeReplay(run result.Run) *result.Report {
 	report := &result.Report{Runs: []result.Run{run}}
 	verdict.Judge(report)

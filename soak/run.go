@@ -53,6 +53,7 @@ func Run(ctx context.Context, t *Target, specs []scenarios.Spec, o Options) (*re
 		// Under For, each run gets an equal share of the time that is left.
 		budget := time.Until(deadline) / time.Duration(len(specs)-i)
 		tally := s.playRun(ctx, spec, budget)
+		s.playControls(ctx, tally, spec)
 		s.shrinkFailures(ctx, tally)
 		report.Runs = append(report.Runs, tally.finish())
 	}

@@ -112,13 +112,18 @@ func (s *session) reportProgress(t *tally) {
 }
 
 // playOne plays a trial on a worker. Now and then it plays one again, and warns if the two differ.
+// A problem in the second play, such as a freeze, counts as if the first had met it.
 func (s *session) playOne(ctx context.Context, t trial) playedTrial {
 	job := t.job
 	twice := t.iteration%replayCheckInterval == 0
 	job.History = job.History || twice
 	out, err := s.pool.Do(ctx, job)
 	if twice && err == nil && out.Problem == nil {
-		if again, err := s.pool.Do(ctx, job); err == nil && again.Digest != out.Digest {
+		switch again, err := s.pool.Do(ctx, job); {
+		case err != nil:
+		case again.FatalProblem() != nil:
+			out = again
+		case again.Digest != out.Digest && out.FatalProblem() == nil:
 			out.Warning = describeDivergence(out, again)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/soaksim/soaksim/internal/fault/inject"
+	"github.com/soaksim/soaksim/internal/iteration"
 	"github.com/soaksim/soaksim/internal/text/suggest"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
@@ -56,7 +57,8 @@ func (t *Target) Applies(spec scenarios.Spec) bool {
 
 // Validate returns what Run would refuse before its first iteration.
 func (t *Target) Validate(specs []scenarios.Spec) error {
-	if _, err := t.compile(); err != nil {
+	compiled, err := t.compile()
+	if err != nil {
 		return err
 	}
 	var errs []error
@@ -66,7 +68,7 @@ func (t *Target) Validate(specs []scenarios.Spec) error {
 			continue
 		}
 		// The runs of one scenario tend to share their mistakes.
-		if err := errors.Join(spec.Validate(), t.checkCanRun(spec)); err != nil && !seen[err.Error()] {
+		if err := errors.Join(spec.Validate(), t.checkCanRun(spec), checkDeletion(spec, compiled)); err != nil && !seen[err.Error()] {
 			seen[err.Error()] = true
 			errs = append(errs, err)
 		}
@@ -114,6 +116,14 @@ func (t *Target) checkCanRun(spec scenarios.Spec) error {
 	return errors.Join(errs...)
 }
 
+// checkDeletion refuses a deletion by namespace where no object is in one.
+func checkDeletion(spec scenarios.Spec, compiled *iteration.Target) error {
+	if spec.Workload.DeleteBy == scenarios.ByNamespace && len(compiled.Namespaces()) == 0 {
+		return spec.Errorf("workload.deleteBy", "none of the target's objects is in a namespace, so none can be deleted with one")
+	}
+	return nil
+}
+
 func namesOrNothing(names []string) []string {
 	if len(names) == 0 {
 		return []string{"nothing"}
@@ -147,6 +157,7 @@ func (t *Target) findings() []result.Finding {
 
 // expectations returns what a run expects of every finding. By default it expects none, except that a run
 // with faults tolerates the halts, since a controller may rightly stop and wait for a human after a fault.
+// The advisory findings are tolerated too.
 func (t *Target) expectations(spec scenarios.Spec, hasFaults bool) map[result.Finding]result.Expectation {
 	all := map[result.Finding]result.Expectation{}
 	for _, f := range t.findings() {
@@ -155,6 +166,20 @@ func (t *Target) expectations(spec scenarios.Spec, hasFaults bool) map[result.Fi
 	if hasFaults {
 		all[result.Halted], all[result.NeedlessHalt] = result.Any, result.Any
 	}
+	for _, f := range advisoryFindings(spec) {
+		all[f] = result.Any
+	}
 	maps.Copy(all, spec.Expect)
 	return all
+}
+
+// advisoryFindings returns the findings that cannot fail a run, because it is not strict and does not name them.
+func advisoryFindings(spec scenarios.Spec) []result.Finding {
+	var advisory []result.Finding
+	for _, f := range result.StrictFindings() {
+		if _, named := spec.Expect[f]; !named && !spec.Strict {
+			advisory = append(advisory, f)
+		}
+	}
+	return advisory
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/internal/worker"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
@@ -28,6 +29,7 @@ func newTally(t *Target, spec scenarios.Spec, hasFaults bool) *tally {
 	run := result.Run{
 		Scenario: spec.Name, Case: spec.Case, Description: spec.Description, Params: spec.Params, Swept: spec.Swept,
 		Target: t.Name, Seed: spec.Seed, Findings: map[result.Finding]int{}, Expect: t.expectations(spec, hasFaults),
+		Advisory: advisoryFindings(spec), Warnings: spec.Warnings(),
 	}
 	if run.Params == nil {
 		run.Params = map[string]string{}
@@ -35,10 +37,15 @@ func newTally(t *Target, spec scenarios.Spec, hasFaults bool) *tally {
 	for f := range run.Expect {
 		run.Findings[f] = 0
 	}
+	builtInSwarm := spec.Swarm && sameFaults(spec.Faults, scenarios.SwarmFaults())
 	for _, f := range spec.Faults {
-		run.Faults = append(run.Faults, result.FaultCount{Fault: f.String()})
+		run.Faults = append(run.Faults, result.FaultCount{Fault: f.String(), Optional: builtInSwarm})
 	}
 	return &tally{run: run, began: time.Now(), first: map[result.Finding]playedTrial{}}
+}
+
+func sameFaults(a, b []scenarios.Fault) bool {
+	return slices.EqualFunc(a, b, func(x, y scenarios.Fault) bool { return x.String() == y.String() })
 }
 
 // fingerprint hashes all that a run asks for, so that a merge can check that its shards played the same
@@ -64,6 +71,7 @@ func (t *tally) add(p playedTrial) {
 	run.Creates += p.Creates
 	run.UntiedCreates += p.Untied
 	run.Reconciles += p.Reconciles
+	run.Kinds = verdict.AddKinds(run.Kinds, p.Kinds...)
 	run.VirtualSeconds += p.Virtual.Round(time.Second).Seconds() // Whole numbers add up the same in any order.
 	t.digest = t.digest.Add(p.Digest)
 	if run.Complaint == "" {

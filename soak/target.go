@@ -13,6 +13,8 @@ import (
 	"io/fs"
 	"net/http"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/benbjohnson/clock"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -40,6 +42,7 @@ type Target struct {
 	// scenario asks for. Each copy after the first gets a suffix: in the second, the
 	// object "main" is "main-2". References to these objects follow, if they are in
 	// a field called "name" or ending in "Name". Write $(SUFFIX) wherever else it belongs.
+	// Secrets and ConfigMaps may be among them, and are deleted after the rest.
 	Objects []string
 	// Files holds those files. If it is nil they are read from disk.
 	Files fs.FS
@@ -53,6 +56,9 @@ type Target struct {
 	// Existing resources are there from the start, for objects to import or observe. Each
 	// one's Name is its ID. Once an object has held that ID, it can leak like any other.
 	Existing []fakecloud.CreateRequest
+	// Leftovers names those of Existing that the controller left behind in an earlier life, and may
+	// collect. It has no claim to any other until an object records it.
+	Leftovers []string
 
 	// Settings say how the controller is configured, where a scenario does not. Giving
 	// GracePeriod or PendingAnnotation declares that the controller has that protection,
@@ -115,4 +121,6 @@ type State struct {
 	Objects   []*unstructured.Unstructured
 	Resources []fakecloud.Resource
 	History   history.History
+	// Secrets are all the Secrets that exist, by namespace and name.
+	Secrets []*corev1.Secret
 }

@@ -100,10 +100,14 @@ func (s *session) probe(ctx context.Context, search Search, value float64) (Prob
 	if err != nil {
 		return Probe{}, err
 	}
-	run := s.playRun(ctx, spec, 0).finish()
-	for f := range run.Expect {
-		run.Expect[f] = result.Any
+	tally := s.playRun(ctx, spec, 0)
+	spec.Expect = map[result.Finding]result.Expectation{}
+	for _, f := range s.target.findings() {
+		spec.Expect[f] = result.Any
 	}
+	s.playControls(ctx, tally, spec)
+	run := tally.finish()
+	run.Expect = spec.Expect
 	// Where the parameter is a fault's probability, a fault that never fires is part of the answer.
 	if len(spec.Faults) > 0 && search.variesFaults() {
 		run.Faults = slices.DeleteFunc(run.Faults, func(f result.FaultCount) bool { return f.Fired == 0 })
@@ -117,7 +121,7 @@ func (s *session) probe(ctx context.Context, search Search, value float64) (Prob
 func (search Search) variesFaults() bool {
 	low, _ := search.Spec(search.Low)
 	high, _ := search.Spec(search.High)
-	return !slices.EqualFunc(low.Faults, high.Faults, func(a, b scenarios.Fault) bool { return a.String() == b.String() })
+	return !sameFaults(low.Faults, high.Faults)
 }
 
 // boundariesOf returns each pair of neighbouring probes of which only one showed the finding.

@@ -3,14 +3,17 @@
 package live
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"net"
 	"net/http"
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/cloud"
+	"github.com/soaksim/soaksim/internal/cloud/httpapi"
 	"github.com/soaksim/soaksim/internal/fault"
 	"github.com/soaksim/soaksim/internal/fault/inject"
 	"github.com/soaksim/soaksim/internal/iteration/recording"
@@ -71,7 +74,10 @@ func (c *Cloud) Resources() []fakecloud.Resource {
 // does not model gets 501 and the reason.
 func (c *Cloud) Handler(api fakecloud.API) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		response, err := api.Serve(c.Cloud, r)
+		response, err := httpapi.Serve(api, c.Cloud, r)
+		if _, fromNetwork := errors.AsType[*net.OpError](err); fromNetwork {
+			panic(http.ErrAbortHandler) // This is how a handler drops its connection.
+		}
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusNotImplemented)
 			return

@@ -38,7 +38,7 @@ func (l *Ledger) update(by string, k fakecloud.Key, change func(*fakecloud.Resou
 	if !maps.Equal(next.Fields, old.Fields) || !maps.Equal(next.Tags, old.Tags) || !slices.Equal(next.Parents, old.Parents) {
 		l.store(by, e, &next, history.Updated)
 	}
-	return clone(&next), nil
+	return l.asRead(&next), nil
 }
 
 // delete removes a resource, at once or after the scenario's deleteTime. The resource must have all the
@@ -69,6 +69,9 @@ func (l *Ledger) delete(by string, k fakecloud.Key, under []fakecloud.Key) error
 		return nil
 	}
 	l.setState(by, e, fakecloud.Deleting, history.Deleting)
+	if l.sim.InChaos() {
+		l.doubtfulUntil = max(l.doubtfulUntil, l.sim.Now()+duration)
+	}
 	incarnation := e.incarnation
 	l.afterOperation(duration, func() {
 		switch {

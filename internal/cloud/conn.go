@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net"
 	"slices"
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/cloud/httpapi"
+	"github.com/soaksim/soaksim/internal/fault"
 	"github.com/soaksim/soaksim/internal/iteration/recording"
 	"github.com/soaksim/soaksim/scenarios"
 	"github.com/soaksim/soaksim/sim"
@@ -54,16 +57,18 @@ func (c *Conn) Create(ctx context.Context, r fakecloud.CreateRequest) (fakecloud
 
 // Get implements fakecloud.Cloud.
 func (c *Conn) Get(ctx context.Context, k fakecloud.Key) (fakecloud.Resource, error) {
-	return call(ctx, c, &history.Call{Op: history.CloudGet, Kind: k.Kind, Name: k.ID}, func() (fakecloud.Resource, error) {
-		return c.ledger.get(k)
+	record := &history.Call{Op: history.CloudGet, Kind: k.Kind, Name: k.ID}
+	return call(ctx, c, record, func() (fakecloud.Resource, error) {
+		return c.ledger.get(k, record)
 	})
 }
 
 // List implements fakecloud.Cloud.
 func (c *Conn) List(ctx context.Context, q fakecloud.Query) ([]fakecloud.Resource, error) {
 	q.Tags = cloneMap(q.Tags)
-	return call(ctx, c, &history.Call{Op: history.CloudList, Kind: q.Kind}, func() ([]fakecloud.Resource, error) {
-		return c.ledger.list(q), nil
+	record := &history.Call{Op: history.CloudList, Kind: q.Kind}
+	return call(ctx, c, record, func() ([]fakecloud.Resource, error) {
+		return c.ledger.list(q, record), nil
 	})
 }
 
@@ -99,17 +104,36 @@ func call[T any](ctx context.Context, c *Conn, record *history.Call, serve func(
 				reply, serverError = serve()
 			}
 			record.Outcome = c.ledger.outcomeOf(serverError)
+			if refused, ok := errors.AsType[*fakecloud.Error](serverError); ok && refused.Code == fakecloud.InUse {
+				record.BlockedBy = refused.Key.ID
+			}
 		},
 	})
-	switch {
-	case err == nil:
+	if err == nil {
 		return reply, serverError
-	case errors.Is(err, sim.ErrRejected):
-		return none, &fakecloud.Error{Code: fakecloud.Rejected, Detail: err.Error()}
-	case errors.Is(err, sim.ErrAmbiguous), errors.Is(err, sim.ErrKilled):
-		return none, &fakecloud.Error{Code: fakecloud.Unavailable, Detail: err.Error()}
+	}
+	if failure := asCloudError(err); failure != nil {
+		httpapi.NoteFailure(ctx, failure)
+		return none, failure
 	}
 	return none, err
+}
+
+// asCloudError returns the cloud's error for what a fault did to a call, or nil if err is a context's.
+func asCloudError(err error) *fakecloud.Error {
+	if throttled, ok := errors.AsType[*fault.ThrottledError](err); ok {
+		return &fakecloud.Error{Code: fakecloud.Throttled, Detail: err.Error(), RetryAfter: throttled.RetryAfter}
+	}
+	_, fromNetwork := errors.AsType[*net.OpError](err)
+	switch {
+	case fromNetwork:
+		return &fakecloud.Error{Code: fakecloud.Unavailable, Detail: err.Error(), Cause: err}
+	case errors.Is(err, sim.ErrRejected):
+		return &fakecloud.Error{Code: fakecloud.Rejected, Detail: err.Error()}
+	case errors.Is(err, sim.ErrAmbiguous), errors.Is(err, sim.ErrKilled):
+		return &fakecloud.Error{Code: fakecloud.Unavailable, Detail: err.Error()}
+	}
+	return nil
 }
 
 // tieToObject fills in the object of a call whose context named none: it is the one that records the

@@ -11,8 +11,9 @@ import (
 	"github.com/soaksim/soaksim/internal/fault/inject"
 )
 
-// AddExisting adds a resource that was there before the controller. Its Name is its ID.
-func (l *Ledger) AddExisting(r fakecloud.CreateRequest) error {
+// AddExisting adds a resource that was there before the controller. Its Name is its ID. A leftover
+// is one that the controller may collect.
+func (l *Ledger) AddExisting(r fakecloud.CreateRequest, leftover bool) error {
 	s := l.kinds[r.Kind]
 	switch {
 	case s == nil:
@@ -23,6 +24,7 @@ func (l *Ledger) AddExisting(r fakecloud.CreateRequest) error {
 	if err := errors.Join(l.checkParents(r.Parents), l.checkCompanions(r)); err != nil {
 		return fmt.Errorf("the existing resource %q: %w", r.Name, err)
 	}
+	l.entryFor(fakecloud.Key{Kind: r.Kind, ID: r.Name}).leftover = leftover
 	l.addCompanions(l.add(history.Cloud, r.Name, l.newResource(r.Name, r, fakecloud.Ready)), r.Companions)
 	return nil
 }
@@ -51,7 +53,11 @@ func (l *Ledger) create(by, choiceKey string, r fakecloud.CreateRequest) (fakecl
 		state = fakecloud.Creating
 	}
 
-	e := l.add(by, choiceKey, l.newResource(id, admitted, state))
+	made := l.newResource(id, admitted, state)
+	if field := l.kinds[r.Kind].SecretField; field != "" && made.Fields[field] == "" {
+		made.Fields[field] = fmt.Sprintf("secret-%016x", l.sim.Bits("cloud.secret", choiceKey))
+	}
+	e := l.add(by, choiceKey, made)
 	e.writableAt = l.sim.Now() + inject.DrawLag(l.sim, fault.WriteDelay, choiceKey, l.config.WriteDelay)
 	l.busyUntil = max(l.busyUntil, e.writableAt)
 	l.rememberToken(r, e)
@@ -165,11 +171,7 @@ func (l *Ledger) addCompanions(parent *entry, companions []fakecloud.CreateReque
 // add stores a new resource, and returns its entry. That is an old one if the ID has been used before.
 func (l *Ledger) add(by, choiceKey string, made *fakecloud.Resource) *entry {
 	s := l.kinds[made.Kind]
-	e := s.byID[made.ID]
-	if e == nil {
-		e = &entry{key: made.Key}
-		s.byID[made.ID] = e
-	}
+	e := l.entryFor(made.Key)
 	if e.incarnation == 0 || !slices.Contains(s.listed, e) {
 		s.listed = append(s.listed, e)
 	}
@@ -179,6 +181,17 @@ func (l *Ledger) add(by, choiceKey string, made *fakecloud.Resource) *entry {
 		s.count++
 	}
 	l.store(by, e, made, history.Created)
+	return e
+}
+
+// entryFor returns the entry of a key. If there is none it adds one, which the caller must give a version.
+func (l *Ledger) entryFor(k fakecloud.Key) *entry {
+	e := l.find(k)
+	if e == nil {
+		e = &entry{key: k}
+		l.kinds[k.Kind].byID[k.ID] = e
+		l.entries = append(l.entries, e)
+	}
 	return e
 }
 

@@ -26,6 +26,9 @@ type Ledger struct {
 	RecorderOf func(fakecloud.Key) history.Ref
 	// OnUnsupported, if set, is called for each request that the cloud does not model.
 	OnUnsupported func(error)
+	// OnChange, if set, is called after each change to a resource, with its last state if it is gone.
+	// It must not change the resource.
+	OnChange func(by string, r *fakecloud.Resource)
 
 	sim    *recording.Sim
 	config scenarios.Cloud
@@ -35,6 +38,10 @@ type Ledger struct {
 	reads, writes bucket
 	// busyUntil is a time by which every lag and slow operation so far will be over.
 	busyUntil time.Duration
+	// doubtfulUntil is a time by which every delete that could still fail will be over.
+	doubtfulUntil time.Duration
+	// entries holds every entry, oldest first.
+	entries []*entry
 }
 
 // A kindStore holds the resources of one kind.
@@ -63,6 +70,8 @@ type entry struct {
 	children []*entry
 	// drift is the value that a drift fault gave the kind's DriftField, or "".
 	drift string
+	// leftover is set on a resource that was there before the controller, and that the target calls its own.
+	leftover bool
 }
 
 // A version is one state of an entry, with the times from which gets and lists show it. Its resource is
@@ -89,6 +98,9 @@ func New(s *recording.Sim, config scenarios.Cloud, kinds []fakecloud.Kind) *Ledg
 
 // AtRest reports whether every view shows the truth and no operation is under way.
 func (l *Ledger) AtRest() bool { return l.sim.Now() >= l.busyUntil }
+
+// DoubtfulUntil returns a time by which every delete that could still fail will be over.
+func (l *Ledger) DoubtfulUntil() time.Duration { return l.doubtfulUntil }
 
 // Resources returns what truly exists, by kind and then by age.
 func (l *Ledger) Resources() []fakecloud.Resource {
@@ -134,12 +146,15 @@ func (l *Ledger) store(by string, e *entry, next *fakecloud.Resource, change his
 	shown := cmp.Or(next, previous)
 	event := &history.Resource{
 		Kind: e.key.Kind, ID: e.key.ID, Change: change, Fields: shown.Fields,
-		CloudMade: shown.CloudMade, Drifted: e.drift != "", GetAt: v.getAt, ListAt: v.listAt,
+		CloudMade: shown.CloudMade, Leftover: e.leftover, Drifted: e.drift != "", GetAt: v.getAt, ListAt: v.listAt,
 	}
 	for _, p := range shown.Parents {
 		event.Parents = append(event.Parents, p.ID)
 	}
 	l.sim.Record(history.Event{By: by, Resource: event})
+	if l.OnChange != nil {
+		l.OnChange(by, shown)
+	}
 }
 
 // updateChildren takes an entry off the lists of children of its previous parents, and puts it on those of

@@ -172,8 +172,8 @@ func TestExistingResourcesAreOrdinaryOnes(t *testing.T) {
 	use(t, 1, asIs, func(u user) {
 		parent, child := fakecloud.Key{Kind: "vpc", ID: "old"}, fakecloud.Key{Kind: "subnet", ID: "older"}
 		u.behind(func() {
-			u.Expect(u.ledger.AddExisting(fakecloud.CreateRequest{Kind: "vpc", Name: "old", Fields: vpc.Fields, Companions: []fakecloud.CreateRequest{{Kind: "subnet"}}})).To(Succeed())
-			u.Expect(u.ledger.AddExisting(fakecloud.CreateRequest{Kind: "subnet", Name: "older", Parents: []fakecloud.Key{parent}})).To(Succeed())
+			u.Expect(u.ledger.AddExisting(fakecloud.CreateRequest{Kind: "vpc", Name: "old", Fields: vpc.Fields, Companions: []fakecloud.CreateRequest{{Kind: "subnet"}}}, false /* leftover */)).To(Succeed())
+			u.Expect(u.ledger.AddExisting(fakecloud.CreateRequest{Kind: "subnet", Name: "older", Parents: []fakecloud.Key{parent}}, false /* leftover */)).To(Succeed())
 			u.Expect(u.ledger.CanDrift(parent)).To(BeTrue())
 			u.Expect(u.ledger.CanVanish(child)).To(BeTrue())
 		})

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/fakecloud"
+	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/fault"
 	"github.com/soaksim/soaksim/internal/fault/inject"
 )
@@ -48,18 +49,22 @@ func (l *Ledger) read(e *entry, visibleAt view) *fakecloud.Resource {
 }
 
 // get serves a get call. Even a resource that is visible can be missed, with the probability
-// falseNotFound.
-func (l *Ledger) get(k fakecloud.Key) (fakecloud.Resource, error) {
+// falseNotFound. It notes a miss in the call's record.
+func (l *Ledger) get(k fakecloud.Key, record *history.Call) (fakecloud.Resource, error) {
 	if e := l.find(k); e != nil {
 		if r := l.read(e, visibleToGets); r != nil && !l.randomFailure("cloud.falseNotFound", e.choiceKey, l.config.FalseNotFound) {
-			return clone(r), nil
+			return l.asRead(r), nil
+		}
+		if e.current() != nil {
+			record.Missed = []string{k.ID}
 		}
 	}
 	return fakecloud.Resource{}, refusal(fakecloud.NotFound, k)
 }
 
-// list serves a list call. It first forgets the deleted resources that no list can show any more.
-func (l *Ledger) list(q fakecloud.Query) []fakecloud.Resource {
+// list serves a list call. It first forgets the deleted resources that no list can show any more. It
+// notes in the call's record which resources it misses.
+func (l *Ledger) list(q fakecloud.Query, record *history.Call) []fakecloud.Resource {
 	s := l.kinds[q.Kind]
 	s.listed = slices.DeleteFunc(s.listed, func(e *entry) bool {
 		last := e.versions[len(e.versions)-1]
@@ -68,10 +73,24 @@ func (l *Ledger) list(q fakecloud.Query) []fakecloud.Resource {
 	var found []fakecloud.Resource
 	for _, e := range s.listed {
 		if r := l.read(e, visibleToLists); r != nil && hasTags(r, q.Tags) {
-			found = append(found, clone(r))
+			found = append(found, l.asRead(r))
+		} else if truth := e.current(); truth != nil && hasTags(truth, q.Tags) && len(record.Missed) < maxMissed {
+			record.Missed = append(record.Missed, truth.ID)
 		}
 	}
 	return found
+}
+
+// maxMissed bounds the IDs that the record of one list says it missed.
+const maxMissed = 5
+
+// asRead returns a copy of a resource, without the field that only its create returns.
+func (l *Ledger) asRead(r *fakecloud.Resource) fakecloud.Resource {
+	shown := clone(r)
+	if field := l.kinds[r.Kind].SecretField; field != "" {
+		delete(shown.Fields, field)
+	}
+	return shown
 }
 
 func hasTags(r *fakecloud.Resource, tags map[string]string) bool {

@@ -32,7 +32,7 @@ func ReplaceGlobals() {
 	klog.SetLogger(logr.New(&logSink{}))
 	// The default handlers remember real time, and sleep for years in a bubble.
 	utilruntime.ErrorHandlers = []utilruntime.ErrorHandler{func(ctx context.Context, err error, message string, values ...any) {
-		currentLogs.Load().write(HostOf(ctx), err, message, values)
+		currentLogs.Load().write(HostOf(ctx), ObjectOf(ctx), err, message, values)
 	}}
 	utilruntime.PanicHandlers = []func(context.Context, any){recordPanic}
 	cryptorand.Reader = &seededEntropy
@@ -82,6 +82,9 @@ func (r *seededReader) Read(p []byte) (int, error) {
 func recordPanic(ctx context.Context, value any) {
 	s := sinkOf(ctx)
 	if s == nil || !s.reconciling {
+		if h := currentLogs.Load().caller(); h != nil {
+			h.refuseIfUnseen(ctx)
+		}
 		return
 	}
 	h := s.host

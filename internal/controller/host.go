@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -41,15 +42,21 @@ type Host struct {
 	DefaultWorkers int
 	// WrapContext, if set, adds to the contexts that the manager hands out.
 	WrapContext func(context.Context) context.Context
-	// FillInKind completes the name of the object that a reconcile is for. It is called on the scheduler's
-	// goroutine.
-	FillInKind func(history.Ref) history.Ref
+	// FillInKind completes the name of the object that a reconcile is for, given the name of its
+	// controller. It is called on the scheduler's goroutine.
+	FillInKind func(ref history.Ref, controller string) history.Ref
+	// Refuse ends the iteration over something that is not modelled. Any goroutine may call it.
+	Refuse func(error)
 
 	// workers adds up the workers of the controllers that have started.
 	workers atomic.Int64
 	// objectByGoroutine maps the ID of each worker goroutine to the history.Ref that it last began to
 	// reconcile.
 	objectByGoroutine sync.Map
+	// objectByReconcile maps the ID of each reconcile to its history.Ref.
+	objectByReconcile sync.Map
+	// renewDeadline is a time.Duration, which RenewDeadline describes.
+	renewDeadline atomic.Int64
 }
 
 // Run builds the manager and runs it until it stops. Call it on a goroutine of the process.
@@ -58,9 +65,11 @@ func (h *Host) Run() error {
 	if err != nil {
 		return fmt.Errorf("building the manager: %w", err)
 	}
-	if err := h.Setup(mgr); err != nil {
+	hooking := &hookingManager{Manager: mgr, host: h}
+	if err := h.Setup(hooking); err != nil {
 		return fmt.Errorf("the target's Setup: %w", err)
 	}
+	hooking.learnKinds()
 	if err := mgr.Start(h.Process.Context()); err != nil {
 		return fmt.Errorf("the manager stopped: %w", err)
 	}
@@ -79,6 +88,13 @@ func NewMapper(discovery http.RoundTripper) (meta.RESTMapper, error) {
 
 // Workers returns how many reconciles the process can run at once.
 func (h *Host) Workers() int { return max(int(h.workers.Load()), h.DefaultWorkers, 1) }
+
+// defaultRenewDeadline is controller-runtime's.
+const defaultRenewDeadline = 10 * time.Second
+
+// RenewDeadline returns how long the manager tries to renew its lease before it stops leading, or zero
+// without leader election.
+func (h *Host) RenewDeadline() time.Duration { return time.Duration(h.renewDeadline.Load()) }
 
 // managerOptions returns the user's manager options, with the simulator's hooks added and without anything
 // that would reach outside the simulation.
@@ -102,6 +118,9 @@ func (h *Host) managerOptions() manager.Options {
 	o.LeaderElectionID = cmp.Or(o.LeaderElectionID, "soaksim")
 	o.LeaderElectionNamespace = "default"
 	o.LeaderElectionConfig = nil
+	if h.LeaderElection {
+		h.renewDeadline.Store(int64(*cmp.Or(o.RenewDeadline, new(defaultRenewDeadline))))
+	}
 	o.Cache.NewInformer = h.orderInformers(o.Cache.NewInformer)
 	o.NewCache = h.makeCachesStoppable(o.NewCache)
 

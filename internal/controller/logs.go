@@ -2,6 +2,7 @@ package controller
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -21,14 +22,23 @@ var currentLogs atomic.Pointer[Logs]
 type Logs struct {
 	// Start is when the iteration began.
 	Start time.Time
-	// KeepLines is set to keep every line, and not just the last error.
+	// KeepLines is set to keep every line, and not just the errors.
 	KeepLines bool
 	// Caller returns the host that the calling goroutine belongs to, or nil.
 	Caller func() *Host
 
-	mu        sync.Mutex
-	lines     []history.Log
-	lastError error
+	mu     sync.Mutex
+	lines  []history.Log
+	errors []LoggedError
+}
+
+// A LoggedError is an error that a process reported.
+type LoggedError struct {
+	At time.Duration
+	By string
+	// Object is the one that was being reconciled, or the zero Ref.
+	Object history.Ref
+	Err    error
 }
 
 // Lines returns the lines that were kept.
@@ -38,15 +48,25 @@ func (l *Logs) Lines() []history.Log {
 	return l.lines
 }
 
-// LastError returns the last error that a live process logged, or nil.
-func (l *Logs) LastError() error {
+// Errors returns the errors that live processes reported, oldest first.
+func (l *Logs) Errors() []LoggedError {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.lastError
+	return slices.Clone(l.errors)
+}
+
+// AddError keeps an error that a process reported. Once there are too many, the older half goes.
+func (l *Logs) AddError(by string, object history.Ref, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.errors) >= maxLogLines {
+		l.errors = slices.Delete(l.errors, 0, maxLogLines/2)
+	}
+	l.errors = append(l.errors, LoggedError{At: time.Since(l.Start), By: by, Object: object, Err: err})
 }
 
 // RecordExit logs the error with which a manager stopped by itself.
-func (l *Logs) RecordExit(h *Host, err error) { l.write(h, err, "exiting", nil) }
+func (l *Logs) RecordExit(h *Host, err error) { l.write(h, history.Ref{}, err, "exiting", nil) }
 
 // keepsLines reports whether lines other than errors are wanted. Like the methods below, it may be called
 // on nil.
@@ -62,18 +82,18 @@ func (l *Logs) caller() *Host {
 
 // write takes one line from a host or, if that is nil, from the host of the calling goroutine. values
 // holds keys and values in turn, as in logr. Lines of dead or unknown processes are dropped.
-func (l *Logs) write(h *Host, err error, message string, values []any) {
+func (l *Logs) write(h *Host, object history.Ref, err error, message string, values []any) {
 	if h == nil {
 		h = l.caller()
 	}
 	if l == nil || h == nil || h.Process.Dead() {
 		return
 	}
+	if err != nil {
+		l.AddError(h.Process.Name(), object, err)
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if err != nil {
-		l.lastError = err
-	}
 	if !l.KeepLines || len(l.lines) >= maxLogLines {
 		return
 	}

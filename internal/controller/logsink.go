@@ -3,8 +3,12 @@ package controller
 import (
 	"bytes"
 	"context"
+	"errors"
 	"runtime"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+	crcontroller "sigs.k8s.io/controller-runtime/pkg/controller"
 
 	"github.com/go-logr/logr"
 
@@ -49,6 +53,26 @@ func (h *Host) WithObject(ctx context.Context, ref history.Ref) context.Context 
 	return logr.NewContext(ctx, logr.New(&logSink{host: h, object: ref, reconciling: true}))
 }
 
+// ObjectOfCaller returns the object that a call is for, where its context has lost our logger. That is the
+// object of the reconcile that the context comes from, or else of the calling goroutine, or the zero Ref.
+func (h *Host) ObjectOfCaller(ctx context.Context) history.Ref {
+	if ref, known := h.objectByReconcile.Load(crcontroller.ReconcileIDFromContext(ctx)); known {
+		return ref.(history.Ref)
+	}
+	h.refuseIfUnseen(ctx)
+	return h.ObjectOfGoroutine()
+}
+
+// refuseIfUnseen ends the iteration if a context comes from a reconcile whose start the sink did not see.
+// Its calls would be tied to no object and its panics would go unnoticed, so the checks would be off.
+func (h *Host) refuseIfUnseen(ctx context.Context) {
+	id := crcontroller.ReconcileIDFromContext(ctx)
+	if _, seen := h.objectByReconcile.Load(id); id != "" && !seen && !h.Process.Dead() {
+		h.Refuse(errors.New("a controller that was not added to the manager has a logger of its own, so its reconciles cannot be followed: " +
+			"pass it to the manager's Add, or give it the manager's logger"))
+	}
+}
+
 // ObjectOfGoroutine returns the object that the calling goroutine is reconciling. It is the zero Ref
 // unless that goroutine is one of a controller's workers.
 func (h *Host) ObjectOfGoroutine() history.Ref {
@@ -90,12 +114,12 @@ func (s *logSink) Info(_ int, message string, values ...any) {
 		}
 	}
 	if logs := currentLogs.Load(); logs.keepsLines() {
-		logs.write(s.host, nil, message, slices.Concat(s.values, values))
+		logs.write(s.host, s.object, nil, message, slices.Concat(s.values, values))
 	}
 }
 
 func (s *logSink) Error(err error, message string, values ...any) {
-	currentLogs.Load().write(s.host, err, message, slices.Concat(s.values, values))
+	currentLogs.Load().write(s.host, s.object, err, message, slices.Concat(s.values, values))
 }
 
 // WithValues returns a sink that knows more. From the keys that controller-runtime adds, it learns the
@@ -122,7 +146,9 @@ func (s *logSink) WithValues(values ...any) logr.LogSink {
 		case "name":
 			next.object.Name = text
 		case "reconcileID":
-			next.beginReconcile()
+			if id, _ := values[i+1].(types.UID); id != "" {
+				next.beginReconcile(id)
+			}
 		}
 	}
 	return &next
@@ -130,7 +156,7 @@ func (s *logSink) WithValues(values ...any) logr.LogSink {
 
 // beginReconcile waits until the scheduler lets the reconcile start, records that, and ties the calling
 // goroutine to the object.
-func (s *logSink) beginReconcile() {
+func (s *logSink) beginReconcile(id types.UID) {
 	if s.host == nil {
 		s.host = currentLogs.Load().caller()
 	}
@@ -139,9 +165,15 @@ func (s *logSink) beginReconcile() {
 		return
 	}
 	s.reconciling = true
+	// A reconciler may copy the ID to a logger of its own making, which begins nothing.
+	if ref, begun := h.objectByReconcile.Load(id); begun {
+		s.object = ref.(history.Ref)
+		return
+	}
 	h.Process.DoInSeededOrder(s.controller+" "+s.object.Name, func() {
-		s.object = h.FillInKind(s.object)
+		s.object = h.FillInKind(s.object, s.controller)
 		h.Sim.Record(history.Event{By: h.Process.Name(), Reconcile: &history.Reconcile{Controller: s.controller, Object: s.object}})
 	})
 	h.objectByGoroutine.Store(goroutineID(), s.object)
+	h.objectByReconcile.Store(id, s.object)
 }

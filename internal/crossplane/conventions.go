@@ -57,6 +57,16 @@ func Orphan(o Object) bool {
 // ObserveOnly reports whether the controller is forbidden to change the resource.
 func ObserveOnly(o Object) bool { return !policiesAllow(o, "Update") }
 
+// NoCreate reports whether the controller is forbidden to create the resource.
+func NoCreate(o Object) bool { return !policiesAllow(o, "Create") }
+
+// Paused reports whether the controller is to leave the object alone, even if it is deleted. That is
+// asked for by an annotation, or by management policies that allow nothing.
+func Paused(o Object) bool {
+	policies, present := o.List("spec", "managementPolicies")
+	return o.Text("metadata", "annotations", annotationDomain+"paused") == "true" || (present && len(policies) == 0)
+}
+
 // policiesAllow reports whether the object's management policies allow an action. An object without any allows all.
 func policiesAllow(o Object, action string) bool {
 	policies, present := o.List("spec", "managementPolicies")

@@ -60,7 +60,7 @@ func MatchesObject(filter string, ref history.Ref) bool {
 func notDeleting(o Object) bool { return !o.State().Deleting }
 
 // onResource plans to act on an eligible cloud resource. After a create that is the resource
-// which the create has just made, and otherwise one that an object records. It chooses the
+// which the create has just made, and otherwise a random one of those that an object records. It chooses the
 // object as onObject does.
 func onResource(w World, f Firing, eligible func(fakecloud.Key) bool, act func(fakecloud.Key)) *Action {
 	followsCreate := f.Call != nil && f.Call.Op == history.CloudCreate && !f.Before
@@ -71,8 +71,9 @@ func onResource(w World, f Firing, eligible func(fakecloud.Key) bool, act func(f
 			// The call has been served by now, so its record holds the new ID.
 			keys = []fakecloud.Key{{Kind: f.Call.Kind, ID: f.Call.Name}}
 		}
-		if i := slices.IndexFunc(keys, eligible); i >= 0 {
-			act(keys[i])
+		keys = slices.DeleteFunc(keys, func(k fakecloud.Key) bool { return !eligible(k) })
+		if len(keys) > 0 {
+			act(keys[w.Sim().Pick(f.Key+".resource", "", len(keys))])
 		}
 	})
 }

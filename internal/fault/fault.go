@@ -85,7 +85,8 @@ type Settings struct {
 	// Before is set by "when: before".
 	Before                     bool
 	Definite, Expire, Careless bool
-	Annotation, Value, Status  string
+	Annotation, Field, Value   string
+	As, Status                 string
 	Age                        time.Duration
 }
 

@@ -1,8 +1,6 @@
 package fault
 
 import (
-	"time"
-
 	"github.com/soaksim/soaksim/sim"
 )
 
@@ -10,14 +8,11 @@ func init() {
 	register(Kind{Name: "pause", Trigger: CallOrMoment, Scope: OnProcess, Required: []string{"for"}, Plan: planPause})
 }
 
-// renewDeadline is how long a manager, by default, tries to renew its lease before it stops leading.
-const renewDeadline = 10 * time.Second
-
 // planPause freezes a process for a while, as a suspended machine or a long garbage collection would.
 func planPause(w World, f Firing) *Action {
 	return onProcess(w, f, func(p Process) {
 		p.Pause(f.Length)
-		if p.ElectsLeader() && f.Length > renewDeadline {
+		if renewDeadline := p.RenewDeadline(); renewDeadline > 0 && f.Length > renewDeadline {
 			// A real leader that was frozen starts its renewal deadline only when it wakes,
 			// and works on until that passes, although another may be leading by then.
 			p.KeepLeading(w.Sim().Draw(f.Key+".overlap", "", sim.Range{Max: renewDeadline}))

@@ -62,6 +62,8 @@ func restoreObject(w World, f Firing, o Object) {
 	for _, field := range serverSetMetadata {
 		delete(metadata, field)
 	}
+	// Whoever held the object back then is no longer there to let it go.
+	backup.SetFinalizers(withoutHold(backup))
 	status, hadStatus := content["status"]
 	if f.Status != statusKept {
 		delete(content, "status")

@@ -6,6 +6,8 @@ import "strings"
 // this kind, such as "lose-reply" or "crash after".
 func (k *Kind) Label(s Settings) string {
 	switch {
+	case s.As != "":
+		return k.Name + " as " + s.As
 	case !k.Takes("when"):
 		return k.Name
 	case s.Before:

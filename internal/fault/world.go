@@ -50,8 +50,9 @@ type Process interface {
 	StepClock(d time.Duration)
 	// BreakWatches ends the process's watches on the API server.
 	BreakWatches()
-	// ElectsLeader reports whether the process takes part in leader election.
-	ElectsLeader() bool
+	// RenewDeadline returns how long the process tries to renew its lease before it stops leading.
+	// It is zero if the process takes no part in leader election.
+	RenewDeadline() time.Duration
 	// KeepLeading makes the process take d longer to notice the next time that it fails to renew its lease.
 	KeepLeading(d time.Duration)
 }
@@ -69,8 +70,16 @@ type Object interface {
 	StoredObject
 	// State returns what the history last recorded of the object.
 	State() history.Object
-	// Annotation returns the value of an annotation, or "".
-	Annotation(key string) string
+	// Text returns the value of a text field, or "".
+	Text(path ...string) string
+	// SetText sets a text field, or removes it if value is empty. It ends the iteration without a
+	// verdict if the object's schema has no such field.
+	SetText(by string, path []string, value string)
+	// DeleteAsUser deletes the object in the way that the scenario's user does.
+	DeleteAsUser()
+	// Replace is DeleteAsUser for one of the workload's objects. The user creates it again, from
+	// its manifest, when it has been gone for the given time.
+	Replace(after time.Duration)
 	// VersionAt returns a copy of the object as it was at a time, or as it was created if
 	// that is later. It needs Kind.NeedsOldVersions.
 	VersionAt(at time.Duration) Manifest
@@ -98,6 +107,7 @@ type Manifest interface {
 	SetAnnotations(annotations map[string]string)
 	GetLabels() map[string]string
 	SetLabels(labels map[string]string)
+	GetFinalizers() []string
 	SetFinalizers(finalizers []string)
 	// UnstructuredContent returns all fields, as decoded from JSON. Changing them changes the Manifest.
 	UnstructuredContent() map[string]any

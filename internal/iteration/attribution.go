@@ -40,7 +40,7 @@ func (d *deployment) objectOf(ctx context.Context) history.Ref {
 		return ref
 	}
 	if host := d.callingHost(); host != nil {
-		return host.ObjectOfGoroutine()
+		return host.ObjectOfCaller(ctx)
 	}
 	return history.Ref{}
 }

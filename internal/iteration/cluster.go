@@ -1,10 +1,8 @@
 package iteration
 
 import (
-	"cmp"
-	"fmt"
-	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -23,13 +21,16 @@ var garbageCollectionDelay = scenarios.Between(10*time.Millisecond, 200*time.Mil
 type cluster struct {
 	world  *world
 	server *kube.Server
-	// writer is the process or actor behind the write that is being served.
-	writer string
+	// writer is behind the write that is being served.
+	writer writer
 	// addressed is the object that the latest call to arrive is about.
 	addressed kube.Key
-	// managed holds the existing objects that stand for cloud resources, oldest first.
+	// managed holds the existing objects that are followed, oldest first.
 	managed      []*managedObject
 	managedByRef map[history.Ref]*managedObject
+	// searchers holds those of them that are tied to their resources by a search, and secretReaders those
+	// that take an ID or a value from a Secret.
+	searchers, secretReaders []*managedObject
 	// keepVersions is set if a fault may need the past versions of an object.
 	keepVersions      bool
 	collectionPlanned bool
@@ -37,21 +38,12 @@ type cluster struct {
 	watchesBusyUntil time.Duration
 }
 
-// A managedObject is an object that stands for a cloud resource.
-type managedObject struct {
-	key  kube.Key
-	kind Kind
-	// state is what the history last recorded of it.
-	state    history.Object
-	versions []objectVersion
-	// edits counts the user's changes to its spec.
-	edits int
-}
-
-// An objectVersion is an object as it was stored from a time on.
-type objectVersion struct {
-	at     time.Duration
-	object *unstructured.Unstructured
+// A writer is the process or actor behind a write.
+type writer struct {
+	name         string
+	isController bool
+	// madeFor is the object on whose behalf the controller writes, if that is known.
+	madeFor history.Ref
 }
 
 func newCluster(w *world) *cluster {
@@ -70,65 +62,6 @@ func refOf(o *unstructured.Unstructured) history.Ref {
 	return history.Ref{Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: o.GetName()}
 }
 
-func keyOf(o *unstructured.Unstructured) kube.Key {
-	return kube.Key{Group: o.GroupVersionKind().Group, Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: o.GetName()}
-}
-
-// onChange is called by the API server after each write. If the object stands for a cloud
-// resource, and something that the checks look at has changed, it records the new state.
-func (c *cluster) onChange(change kube.Change) {
-	c.planGarbageCollection()
-	o := cmp.Or(change.New, change.Old)
-	kind := c.world.target.Kinds[o.GroupVersionKind().GroupKind()]
-	if kind == nil {
-		return
-	}
-	m := c.follow(o, kind)
-	if m == nil {
-		return
-	}
-	if c.keepVersions {
-		m.versions = append(m.versions, objectVersion{at: c.world.sim.Now(), object: o})
-	}
-	state := kind.Read(o)
-	state.Ref = refOf(o)
-	state.Gone = change.New == nil
-	c.world.workload.fillInSet(&state)
-	if !reflect.DeepEqual(&state, &m.state) {
-		m.state = state
-		c.world.sim.Record(history.Event{By: c.writer, Object: &state})
-	}
-	if state.Gone {
-		c.forget(m)
-	}
-}
-
-// follow returns the entry for an object, and adds one if it is new. If findings could not
-// tell it from another object, it ends the iteration and returns nil.
-func (c *cluster) follow(o *unstructured.Unstructured, kind Kind) *managedObject {
-	ref, key := refOf(o), keyOf(o)
-	m := c.managedByRef[ref]
-	if m == nil {
-		m = &managedObject{key: key, kind: kind}
-		c.managedByRef[ref] = m
-		c.managed = append(c.managed, m)
-	}
-	if m.key != key {
-		c.world.refuse(fmt.Errorf("the groups %q and %q both have a %s, and findings could not tell them apart: rename one", m.key.Group, key.Group, ref))
-		return nil
-	}
-	return m
-}
-
-// forget drops an object that is gone. The workload may then replace it, unless a restore is about to bring it back.
-func (c *cluster) forget(m *managedObject) {
-	delete(c.managedByRef, m.state.Ref)
-	c.managed = slices.DeleteFunc(c.managed, func(other *managedObject) bool { return other == m })
-	if c.writer != history.Backup {
-		c.world.workload.objectGone(m.state.Ref)
-	}
-}
-
 // planGarbageCollection looks for garbage once the write under way is complete. If there is
 // some, it collects that a little later, and then looks again.
 func (c *cluster) planGarbageCollection() {
@@ -144,7 +77,7 @@ func (c *cluster) planGarbageCollection() {
 		}
 		s.After(s.Draw("garbage", "", garbageCollectionDelay), func() {
 			c.collectionPlanned = false
-			c.writer = history.GarbageCollector
+			c.writer = writer{name: history.GarbageCollector}
 			c.server.CollectGarbage()
 			c.planGarbageCollection()
 		})
@@ -169,25 +102,32 @@ func (c *cluster) completeRecord(r *kube.Request, call *history.Call) {
 	}
 }
 
-// fillInKind completes the name of an object that is being reconciled. A controller that was
-// set up without a kind gives only a namespace and a name.
-func (c *cluster) fillInKind(ref history.Ref) history.Ref {
+// fillInKind completes the name of an object that is being reconciled. A controller that was set up
+// without a kind gives only a namespace and a name. If objects of several kinds have those, it takes
+// the kind that the controller is named after, or else the oldest object.
+func (c *cluster) fillInKind(ref history.Ref, controller string) history.Ref {
 	if ref.Kind != "" {
 		return ref
 	}
-	for _, m := range c.managed {
-		if m.key.Namespace == ref.Namespace && m.key.Name == ref.Name {
-			return m.state.Ref
+	for _, m := range c.standingForResources() {
+		fits := m.key.Namespace == ref.Namespace && m.key.Name == ref.Name
+		if fits && (ref.Kind == "" || strings.Contains(strings.ToLower(controller), strings.ToLower(m.key.Kind))) {
+			ref = m.state.Ref
 		}
 	}
 	return ref
 }
 
+// standingForResources returns the objects that are followed, other than the supporting ones.
+func (c *cluster) standingForResources() []*managedObject {
+	return slices.DeleteFunc(slices.Clone(c.managed), func(m *managedObject) bool { return m.kind == nil })
+}
+
 // copyObjects returns a copy of each existing object that stands for a cloud resource.
 func (c *cluster) copyObjects() []*unstructured.Unstructured {
-	objects := make([]*unstructured.Unstructured, len(c.managed))
-	for i, m := range c.managed {
-		objects[i] = c.server.Get(m.key).DeepCopy()
+	var objects []*unstructured.Unstructured
+	for _, m := range c.standingForResources() {
+		objects = append(objects, m.stored.DeepCopy())
 	}
 	return objects
 }

@@ -3,6 +3,8 @@ package iteration
 import (
 	"reflect"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/soaksim/soaksim/internal/kube"
@@ -13,7 +15,7 @@ import (
 
 // create stores a new object. The API server drops the status of a new object, so any that it has is written in a second step.
 func (c *cluster) create(by string, o *unstructured.Unstructured) error {
-	c.writer = by
+	c.writer = writer{name: by}
 	created, err := c.server.Create(o)
 	status, hasStatus := o.Object["status"]
 	if err != nil || !hasStatus || created.Object["status"] != nil {
@@ -33,7 +35,7 @@ func (c *cluster) update(by string, key kube.Key, change func(*unstructured.Unst
 	}
 	o := stored.DeepCopy()
 	change(o)
-	c.writer = by
+	c.writer = writer{name: by}
 	updated, err := c.server.Update(o)
 	if err != nil {
 		return err
@@ -48,10 +50,10 @@ func (c *cluster) update(by string, key kube.Key, change func(*unstructured.Unst
 }
 
 // delete asks for an object's deletion. It does nothing if there is no such object.
-func (c *cluster) delete(by string, key kube.Key) error {
+func (c *cluster) delete(by string, key kube.Key, policy metav1.DeletionPropagation) error {
 	if c.server.Get(key) == nil {
 		return nil
 	}
-	c.writer = by
-	return c.server.Delete(key)
+	c.writer = writer{name: by}
+	return c.server.DeleteWith(key, policy)
 }

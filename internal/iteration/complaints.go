@@ -2,11 +2,15 @@ package iteration
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/controller"
 )
 
 // Complaints are the controller's own words on what is wrong or, failing those, what its
@@ -16,6 +20,27 @@ type Complaints struct {
 	ByObject map[history.Ref]string
 	// First is the first complaint of any object, or else the last error that the controller logged.
 	First string
+	// Errors holds the errors that the controller logged or put in a condition, oldest first.
+	Errors []controller.LoggedError
+}
+
+// LastError returns the last error about an object up to a time, or about any if ref is the zero Ref.
+// The result is empty if there is none.
+func (c Complaints) LastError(ref history.Ref, until time.Duration) history.Log {
+	for _, e := range slices.Backward(c.Errors) {
+		if e.At <= until && (ref == history.Ref{} || e.Object == ref) {
+			return history.Log{At: e.At, By: e.By, Text: e.Err.Error()}
+		}
+	}
+	return history.Log{}
+}
+
+// noteConditionMessage keeps the error that the controller has just written to an object's conditions.
+// Some controllers, Crossplane's among them, report an error nowhere else.
+func (w *world) noteConditionMessage(m *managedObject) {
+	if message := failedConditionMessage(m.stored); message != "" && w.cluster.writer.isController {
+		w.logs.AddError(w.cluster.writer.name, m.state.Ref, errors.New(message))
+	}
 }
 
 // collectComplaints adds what the objects say of themselves now. Earlier complaints are kept.
@@ -24,24 +49,24 @@ func (w *world) collectComplaints() {
 	if c.ByObject == nil {
 		c.ByObject = map[history.Ref]string{}
 	}
-	for _, m := range w.cluster.managed {
+	for _, m := range w.cluster.standingForResources() {
 		ref := m.state.Ref
-		stored := w.cluster.server.Get(m.key)
-		note := m.kind.Missing(stored)
-		if message := failedConditionMessage(stored); message != "" {
+		note := m.kind.Missing(m.stored)
+		if message := failedConditionMessage(m.stored); message != "" {
 			note = "it says: " + message
 			c.First = cmp.Or(c.First, ref.String()+" says: "+message)
 		}
 		c.ByObject[ref] = cmp.Or(c.ByObject[ref], note)
 	}
-	if err := w.logs.LastError(); c.First == "" && err != nil {
-		c.First = "it logged: " + err.Error()
+	if logged := w.logs.Errors(); c.First == "" && len(logged) > 0 {
+		c.First = "it logged: " + logged[len(logged)-1].Err.Error()
 	}
 }
 
 // failedConditionMessage returns the message of the first condition that is not true and has one, or "".
 func failedConditionMessage(o *unstructured.Unstructured) string {
-	conditions, _, _ := unstructured.NestedSlice(o.Object, "status", "conditions")
+	value, _, _ := unstructured.NestedFieldNoCopy(o.Object, "status", "conditions")
+	conditions, _ := value.([]any)
 	for _, condition := range conditions {
 		fields, _ := condition.(map[string]any)
 		if fields["status"] != "True" && fields["message"] != nil && fields["message"] != "" {

@@ -33,10 +33,11 @@ type deployment struct {
 // A replica is one process of the controller, with its connections to the rest of the world.
 type replica struct {
 	*controller.Host
-	slot    int
-	clock   *controller.Clock
-	cloud   *httpapi.Transport
-	watches []*kube.Watch
+	slot      int
+	startedAt time.Duration
+	clock     *controller.Clock
+	cloud     *httpapi.Transport
+	watches   []*kube.Watch
 	// stopping is set once the process has been asked to stop.
 	stopping bool
 	// leaseLossDelay is a time.Duration: how late the process learns of its next failure to renew its lease.
@@ -78,7 +79,7 @@ func (d *deployment) start(slot int) {
 func (d *deployment) newReplica(slot int) *replica {
 	w := d.world
 	settings := w.spec.Controller
-	r := &replica{slot: slot, clock: controller.NewClock()}
+	r := &replica{slot: slot, startedAt: w.sim.Now(), clock: controller.NewClock()}
 	if settings.ClockOffset != nil {
 		r.clock.Step(w.sim.Draw("controller.clockOffset", strconv.Itoa(slot), *settings.ClockOffset))
 	}
@@ -91,6 +92,7 @@ func (d *deployment) newReplica(slot int) *replica {
 		Options:        w.target.Options,
 		LeaderElection: settings.LeaderElection,
 		FillInKind:     w.cluster.fillInKind,
+		Refuse:         w.refuse,
 	}
 	if settings.Workers != nil {
 		r.DefaultWorkers = *settings.Workers
@@ -116,10 +118,16 @@ func (r *replica) waitToSend() context.Context {
 	return r.WithObject(context.Background(), ref)
 }
 
-// onManagerExit deals with a manager that has returned, by restarting it. But an error that no
-// fault can have caused means that some controller never ran, so that a verdict would not cover it.
+// faultAftermath is for how long after its end a fault can still make a manager fail. It covers the
+// longest backoff of an informer, and the 30 seconds for which a manager waits for its controllers to stop.
+const faultAftermath = 90 * time.Second
+
+// onManagerExit deals with a manager that has returned, by restarting it. But an error that no fault can
+// have caused means that some controller did not run, so that a verdict would not cover it. Only a recent
+// fault, in the life of this very process, can have.
 func (d *deployment) onManagerExit(r *replica, err error) {
-	if err != nil && !d.world.faults.AnyFired() {
+	earliestCause := max(r.startedAt, d.world.sim.Now()-faultAftermath-r.RenewDeadline())
+	if err != nil && !d.world.faults.DisturbedSince(earliestCause) {
 		d.world.fail(result.SetupFailed, err)
 		return
 	}

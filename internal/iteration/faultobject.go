@@ -1,7 +1,11 @@
 package iteration
 
 import (
+	"fmt"
+	"strings"
 	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -23,7 +27,9 @@ func (o storedObject) Update(by string, change func(fault.Manifest)) {
 	o.world.failIfRefused(o.world.cluster.update(by, o.key, func(u *unstructured.Unstructured) { change(u) }))
 }
 
-func (o storedObject) Delete(by string) { o.world.failIfRefused(o.world.cluster.delete(by, o.key)) }
+func (o storedObject) Delete(by string) {
+	o.world.failIfRefused(o.world.cluster.delete(by, o.key, metav1.DeletePropagationBackground))
+}
 
 // A faultObject shows an object that stands for a cloud resource to faults. It implements fault.Object.
 type faultObject struct {
@@ -34,13 +40,27 @@ type faultObject struct {
 func (o faultObject) State() history.Object { return o.managed.state }
 func (o faultObject) PendingStamp() string  { return o.managed.kind.PendingStamp() }
 
-func (o faultObject) Annotation(key string) string {
-	stored := o.world.cluster.server.Get(o.key)
-	if stored == nil {
-		return ""
-	}
-	return stored.GetAnnotations()[key]
+func (o faultObject) Text(path ...string) string {
+	text, _, _ := unstructured.NestedString(o.managed.stored.Object, path...)
+	return text
 }
+
+func (o faultObject) SetText(by string, path []string, value string) {
+	var err error
+	o.Update(by, func(m fault.Manifest) {
+		if value == "" {
+			unstructured.RemoveNestedField(m.UnstructuredContent(), path...)
+		} else {
+			err = unstructured.SetNestedField(m.UnstructuredContent(), value, path...)
+		}
+	})
+	if err != nil || (value != "" && !o.managed.state.Gone && o.Text(path...) != value) {
+		o.world.refuse(fmt.Errorf("a rewrite cannot set %s on %s, whose schema has no such text field", strings.Join(path, "."), o.managed.state.Ref))
+	}
+}
+
+func (o faultObject) DeleteAsUser()               { o.world.workload.delete(o.key) }
+func (o faultObject) Replace(after time.Duration) { o.world.workload.replace(o.key, after) }
 
 func (o faultObject) VersionAt(at time.Duration) fault.Manifest {
 	object := o.managed.versions[0].object
@@ -56,7 +76,7 @@ func (o faultObject) Resources() []fakecloud.Key {
 	var keys []fakecloud.Key
 	for _, id := range o.managed.state.IDs {
 		for _, kind := range o.world.target.Resources {
-			if state.CanRecord(&o.managed.state, kind.Name) {
+			if state.Records(&o.managed.state, kind.Name, id) {
 				keys = append(keys, fakecloud.Key{Kind: kind.Name, ID: id})
 			}
 		}
@@ -67,6 +87,9 @@ func (o faultObject) Resources() []fakecloud.Key {
 // Halt reports whether the controller has left the object for a human, as fault.Object describes.
 func (o faultObject) Halt() (halted bool, unrecordedID string) {
 	halt, halted := o.world.state().HaltOf(o.managed.state.Ref)
+	if halted && !halt.Incomplete() {
+		o.world.refuse(fmt.Errorf("a clear-halt removes the pending stamp, and cannot release %s, which shows its halt in another way", halt.Ref))
+	}
 	if len(halt.Unrecorded) > 0 {
 		unrecordedID = halt.Unrecorded[0].ID
 	}

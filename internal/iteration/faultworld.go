@@ -19,11 +19,7 @@ func (f faultWorld) Cloud() fault.Cloud  { return f.world.cloud }
 func (f faultWorld) Refuse(err error)    { f.world.refuse(err) }
 func (f faultWorld) ExpireWatchHistory() { f.world.cluster.server.Compact() }
 
-func (f faultWorld) SettleAfter(d time.Duration, do func()) {
-	w := f.world
-	w.faultsBusyUntil = max(w.faultsBusyUntil, w.sim.Now()+d+time.Nanosecond)
-	w.sim.After(d, do)
-}
+func (f faultWorld) SettleAfter(d time.Duration, do func()) { f.world.settleAfter(d, do) }
 
 func (f faultWorld) Processes() []fault.Process {
 	var processes []fault.Process
@@ -34,8 +30,9 @@ func (f faultWorld) Processes() []fault.Process {
 }
 
 func (f faultWorld) Objects() []fault.Object {
-	objects := make([]fault.Object, len(f.world.cluster.managed))
-	for i, m := range f.world.cluster.managed {
+	managed := f.world.cluster.standingForResources()
+	objects := make([]fault.Object, len(managed))
+	for i, m := range managed {
 		objects[i] = faultObject{storedObject: storedObject{world: f.world, key: m.key}, managed: m}
 	}
 	return objects
@@ -59,13 +56,13 @@ type faultProcess struct {
 	replica *replica
 }
 
-func (p faultProcess) Name() string                { return p.replica.Process.Name() }
-func (p faultProcess) Dead() bool                  { return p.replica.Process.Dead() }
-func (p faultProcess) Crash()                      { p.world.deployment.restart(p.replica, history.Crashed) }
-func (p faultProcess) Pause(d time.Duration)       { p.replica.Process.PauseFor(d) }
-func (p faultProcess) StepClock(d time.Duration)   { p.replica.clock.Step(d) }
-func (p faultProcess) ElectsLeader() bool          { return p.replica.LeaderElection }
-func (p faultProcess) KeepLeading(d time.Duration) { p.replica.leaseLossDelay.Store(int64(d)) }
+func (p faultProcess) Name() string                 { return p.replica.Process.Name() }
+func (p faultProcess) Dead() bool                   { return p.replica.Process.Dead() }
+func (p faultProcess) Crash()                       { p.world.deployment.restart(p.replica, history.Crashed) }
+func (p faultProcess) Pause(d time.Duration)        { p.replica.Process.PauseFor(d) }
+func (p faultProcess) StepClock(d time.Duration)    { p.replica.clock.Step(d) }
+func (p faultProcess) RenewDeadline() time.Duration { return p.replica.RenewDeadline() }
+func (p faultProcess) KeepLeading(d time.Duration)  { p.replica.leaseLossDelay.Store(int64(d)) }
 
 func (p faultProcess) Terminate() bool {
 	if p.replica.stopping {

@@ -3,6 +3,7 @@ package iteration
 import (
 	"context"
 	"errors"
+	"net"
 	"net/http"
 	"slices"
 	"time"
@@ -36,11 +37,18 @@ type kubeTransport struct {
 func (t *kubeTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	r := t.world.target.Types.Parse(req)
 	response, err := t.send(req.Context(), r)
+	throttled, isThrottled := errors.AsType[*fault.ThrottledError](err)
+	_, fromNetwork := errors.AsType[*net.OpError](err)
 	switch {
+	case isThrottled:
+		response = kube.Failure(apierrors.NewTooManyRequests(err.Error(), int(throttled.RetryAfter.Seconds())))
 	case errors.Is(err, sim.ErrAmbiguous):
 		response = kube.Failure(apierrors.NewInternalError(err))
 	case errors.Is(err, sim.ErrRejected):
 		response = kube.Failure(apierrors.NewForbidden(schema.GroupResource{Group: r.Group, Resource: r.Kind}, r.Name, err))
+	case fromNetwork:
+		t.reseedJitter()
+		return nil, err
 	case err != nil:
 		return nil, err
 	case response.Unsupported != "":
@@ -48,12 +56,18 @@ func (t *kubeTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	case response.Watch != nil:
 		context.AfterFunc(req.Context(), response.Watch.Break)
 	}
-	// After an error, or between two renewals of a lease, client-go waits for a jittered time.
-	willDrawJitter := response.Code >= http.StatusBadRequest || isLease(r)
-	if willDrawJitter && !t.replica.Process.Dead() {
-		controller.ReseedJitter()
+	if response.Code >= http.StatusBadRequest || isLease(r) {
+		t.reseedJitter()
 	}
 	return response.HTTP(req), nil
+}
+
+// reseedJitter is called where client-go is about to wait for a jittered time: after an error, and
+// between two renewals of a lease.
+func (t *kubeTransport) reseedJitter() {
+	if !t.replica.Process.Dead() {
+		controller.ReseedJitter()
+	}
 }
 
 func isLease(r *kube.Request) bool { return r.Kind == "Lease" && r.Group == "coordination.k8s.io" }
@@ -91,7 +105,7 @@ func (t *kubeTransport) startOverWithFieldOwners() error {
 // recorders write from goroutines that race, and nothing that is judged depends on them.
 func (t *kubeTransport) sendEvent(r *kube.Request) (*kube.Response, error) {
 	var response *kube.Response
-	served := t.replica.Process.Do("event", func() { response = t.serve(r) })
+	served := t.replica.Process.Do("event", func() { response = t.serve(r, history.Ref{}) })
 	if !served {
 		return nil, sim.ErrKilled
 	}
@@ -102,20 +116,20 @@ func (t *kubeTransport) sendEvent(r *kube.Request) (*kube.Response, error) {
 // Outages and pauses still reach it.
 func (t *kubeTransport) sendLease(ctx context.Context, r *kube.Request) (*kube.Response, error) {
 	var response *kube.Response
+	var outageError error
 	call := t.newCall(r)
 	call.Background = true
 	call.Serve = func() {
-		if t.world.faults.InOutage(call.Record.Op) {
-			response = kube.Failure(apierrors.NewInternalError(sim.ErrAmbiguous))
-		} else {
-			response = t.serve(r)
+		outageError = t.world.faults.OutageError(call.Record.Op)
+		if outageError == nil {
+			response = t.serve(r, history.Ref{})
 		}
 	}
 	if err := t.replica.Process.Call(ctx, call); err != nil {
 		time.Sleep(time.Duration(t.replica.leaseLossDelay.Swap(0)))
 		return nil, err
 	}
-	return response, nil
+	return response, outageError
 }
 
 // sendRecorded sends an ordinary request, which has latency, can meet faults, and goes into the history.
@@ -125,7 +139,7 @@ func (t *kubeTransport) sendRecorded(ctx context.Context, r *kube.Request) (*kub
 	record := call.Record
 	call.Arrive = func() { t.world.cluster.completeRecord(r, record) }
 	call.Serve = func() {
-		response = t.serve(r)
+		response = t.serve(r, record.For)
 		record.Outcome = history.OK
 		if response.Code >= http.StatusBadRequest {
 			record.Outcome = string(response.Reason)
@@ -146,10 +160,11 @@ func (t *kubeTransport) newCall(r *kube.Request) recording.Call {
 	return recording.Call{Record: &history.Call{Op: op, Kind: r.Kind, Name: r.Name}, Server: "kube", Latency: t.world.spec.Kube.Latency}
 }
 
-// serve hands a request to the API server, on the scheduler's goroutine.
-func (t *kubeTransport) serve(r *kube.Request) *kube.Response {
+// serve hands a request to the API server, on the scheduler's goroutine. madeFor is the object on
+// whose behalf it was made, if that is known.
+func (t *kubeTransport) serve(r *kube.Request, madeFor history.Ref) *kube.Response {
 	c := t.world.cluster
-	c.writer = t.replica.Process.Name()
+	c.writer = writer{name: t.replica.Process.Name(), isController: true, madeFor: madeFor}
 	response := c.server.Do(r)
 	if response.Watch != nil {
 		t.replica.watches = append(slices.DeleteFunc(t.replica.watches, (*kube.Watch).Closed), response.Watch)
@@ -163,7 +178,7 @@ func (t *kubeTransport) delayEvents(watch *kube.Watch, kind string) {
 	w := t.world
 	var deliverAt time.Duration
 	watch.OnEvent(func() {
-		delay := inject.DrawLag(w.sim, fault.WatchDelay, kind+" "+w.cluster.writer, w.spec.Kube.WatchDelay)
+		delay := inject.DrawLag(w.sim, fault.WatchDelay, kind+" "+w.cluster.writer.name, w.spec.Kube.WatchDelay)
 		deliverAt = max(deliverAt, w.sim.Now()+delay)
 		w.cluster.watchesBusyUntil = max(w.cluster.watchesBusyUntil, deliverAt+time.Nanosecond)
 		t.replica.Process.After(deliverAt-w.sim.Now(), watch.Release)

@@ -37,6 +37,7 @@ func (w *world) play() Outcome {
 		Complaints:          w.complaints,
 		Problem:             w.problem.Load(),
 	}
+	out.Complaints.Errors = w.logs.Errors()
 	out.History.Logs = w.logs.Lines()
 	w.deployment.shutDown()
 	time.Sleep(drainTime)
@@ -55,15 +56,17 @@ func (w *world) startChaos() {
 // startSettle ends the faults and the lag, and lets the controller converge.
 func (w *world) startSettle() {
 	w.sim.EnterPhase(history.Settle)
-	w.whenSettled(w.startTeardown)
+	w.whenSettled(w.sim.Now()+w.spec.Settle, w.startTeardown)
 }
 
-// startTeardown deletes the objects, and lets the controller clean up.
+// startTeardown deletes the user's objects, and lets the controller clean up.
 func (w *world) startTeardown() {
 	w.sim.EnterPhase(history.Teardown)
 	w.inspectObjects()
-	w.workload.tearDown()
-	w.whenSettled(w.end)
+	w.workload.tearDown(func() {
+		// Whether a resource has leaked is not known while its delete may still fail.
+		w.whenSettled(max(w.sim.Now(), w.cloud.DoubtfulUntil())+w.spec.Settle, w.end)
+	})
 }
 
 func (w *world) end() {
@@ -72,9 +75,8 @@ func (w *world) end() {
 	w.sim.Stop()
 }
 
-// whenSettled calls next once the world has converged, or the scenario's "settle" time has run out.
-func (w *world) whenSettled(next func()) {
-	deadline := w.sim.Now() + w.spec.Settle
+// whenSettled calls next once the world has converged, or the deadline has come.
+func (w *world) whenSettled(deadline time.Duration, next func()) {
 	var check func()
 	check = func() {
 		now := w.sim.Now()
@@ -83,6 +85,9 @@ func (w *world) whenSettled(next func()) {
 			next()
 		case now < deadline:
 			w.sim.After(min(settleCheckInterval, deadline-now), check)
+		case now < w.spec.Duration+2*w.spec.Checks.StaleAfter && w.state().AnyClaimsHealthWrongly():
+			// Such a claim is allowed for a time, which a short "settle" must not cut off before it is judged.
+			w.sim.After(settleCheckInterval, check)
 		case w.sim.Busy() && now < deadline+maxWaitForQuiet:
 			// Judging now could take a create whose ID is still on its way back for a leak.
 			w.sim.After(quietCheckInterval, check)
@@ -106,7 +111,11 @@ func (w *world) inspectObjects() {
 	if w.target.CheckInvariants == nil {
 		return
 	}
-	for _, v := range w.target.CheckInvariants(w.sim.History(), w.cluster.copyObjects(), w.cloud.Resources()) {
+	snapshot := Snapshot{
+		TornDown: w.state().Phase == history.End, History: w.sim.History(),
+		Objects: w.cluster.copyObjects(), Resources: w.cloud.Resources(), Secrets: w.cluster.server.Secrets(),
+	}
+	for _, v := range w.target.CheckInvariants(snapshot) {
 		v.At = w.sim.Now()
 		w.invariantViolations = append(w.invariantViolations, v)
 	}

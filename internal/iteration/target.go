@@ -3,6 +3,8 @@ package iteration
 import (
 	"net/http"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/benbjohnson/clock"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -30,6 +32,7 @@ type Target struct {
 	API       fakecloud.API
 	Resources []fakecloud.Kind
 	Existing  []fakecloud.CreateRequest
+	Leftovers []string
 	Pool      int
 	// ManagedFields has the API server track field ownership from the start.
 	ManagedFields bool
@@ -39,13 +42,13 @@ type Target struct {
 	Options func(*manager.Options)
 	Reset   func()
 	// CheckInvariants applies the target's own checks to the objects and resources that exist.
-	CheckInvariants func(history.History, []*unstructured.Unstructured, []fakecloud.Resource) []result.Violation
+	CheckInvariants func(Snapshot) []result.Violation
 }
 
 // A Kind reads and changes the objects of one kind.
 type Kind interface {
-	// Read returns what the checks need to know of an object. It leaves Ref, Set, Original and Gone empty.
-	Read(*unstructured.Unstructured) history.Object
+	// Read returns what the checks need to know of an object. It fills in only what depends on the kind.
+	Read(*unstructured.Unstructured, Surroundings) history.Object
 	// Missing says what Read looked for and did not find, in case it looked in the wrong place. It may return "".
 	Missing(*unstructured.Unstructured) string
 	// Edit makes a user's nth change to the spec.
@@ -54,6 +57,23 @@ type Kind interface {
 	RecordID(o *unstructured.Unstructured, id string) bool
 	// PendingStamp returns the annotation in which a controller announces a create.
 	PendingStamp() string
+}
+
+// Surroundings give a Kind what it needs from outside an object. The object is read again whenever an answer may have changed.
+type Surroundings interface {
+	// SecretValue returns one value of a Secret, or "".
+	SecretValue(namespace, name, key string) string
+	// Search is cloud.Ledger.Search.
+	Search(matches func(fakecloud.Resource) bool) []string
+}
+
+// A Snapshot is what a target's invariants see. It converts to soak.State, which documents it.
+type Snapshot struct {
+	TornDown  bool
+	Objects   []*unstructured.Unstructured
+	Resources []fakecloud.Resource
+	History   history.History
+	Secrets   []*corev1.Secret
 }
 
 // An Env is what one process of the controller is given. It converts to soak.Env, which documents it.

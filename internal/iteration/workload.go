@@ -4,6 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/kube"
@@ -17,29 +21,39 @@ import (
 // each has a slot, in which a new set may replace one that has gone.
 type workload struct {
 	world *world
-	// members finds an object's set by its kind and name, which are unique among the copies.
-	members  map[history.Ref]setMember
+	// members holds the latest object of each key that the workload has created.
+	members  map[kube.Key]*setMember
 	setsMade int
+	// tearingDown is set once the teardown has taken over all deleting.
+	tearingDown bool
 }
 
 // An objectSet is one copy of the target's objects.
 type objectSet struct {
 	// number counts all sets from 1, and generation those before it in its slot.
 	number, slot, generation int
-	keys                     []kube.Key
-	// remaining counts its objects that have not gone yet.
-	remaining int
+	members                  []*setMember
+	// ending is set once the user has begun to delete the set as a whole.
+	ending bool
 }
 
 // A setMember is one object of a set.
 type setMember struct {
-	set *objectSet
+	set      *objectSet
+	key      kube.Key
+	manifest *unstructured.Unstructured
 	// originalName is its name in the target's manifests.
 	originalName string
+	// supporting is set if it stands for no cloud resource, as a Secret does not.
+	supporting bool
+	// comesBackAfter, if set, is how long after it has gone the user creates it again.
+	comesBackAfter *time.Duration
+	// done is set once it has gone for good.
+	done bool
 }
 
 func newWorkload(w *world) *workload {
-	return &workload{world: w, members: map[history.Ref]setMember{}}
+	return &workload{world: w, members: map[kube.Key]*setMember{}}
 }
 
 // start plans the creation of the first set in each slot.
@@ -66,64 +80,136 @@ func (l *workload) planInChaos(setting string, slot int, wait scenarios.Range, a
 
 // createSet creates a set of objects, and plans their deletion.
 func (l *workload) createSet(slot, generation int) {
-	w := l.world
+	target, settings := l.world.target, l.world.spec.Workload
 	l.setsMade++
-	set := &objectSet{number: l.setsMade, slot: slot, generation: generation, remaining: len(w.target.Objects)}
-	for i, o := range Copies(w.target.Objects, set.nameSuffix()) {
-		l.members[history.Ref{Kind: o.GetKind(), Name: o.GetName()}] = setMember{set: set, originalName: nameWithoutSuffix(w.target.Objects[i])}
-		set.keys = append(set.keys, keyOf(o))
-		if err := w.cluster.create(history.User, o); err != nil {
-			w.fail(result.SetupFailed, fmt.Errorf("creating %s: %w", refOf(o), err))
-			return
-		}
+	set := &objectSet{number: l.setsMade, slot: slot, generation: generation}
+	suffix := nameSuffix(slot, generation)
+	if settings.SameName {
+		suffix = nameSuffix(slot, 0)
 	}
-	l.planInChaos("workload.deleteAfter", slot, w.spec.Workload.DeleteAfter, func() {
-		for _, key := range set.keys {
-			w.failIfRefused(w.cluster.delete(history.User, key))
+	copies := target.Copies(suffix)
+	if settings.DeleteBy == scenarios.ByNamespace {
+		moved := target.inOwnNamespaces(copies, suffix)
+		for _, namespace := range moved.namespaces {
+			l.addMember(set, namespace, namespace.GetName())
 		}
-	})
+		for _, fixture := range moved.fixtures {
+			l.create(fixture)
+		}
+		copies = moved.objects
+	}
+	for i, o := range copies {
+		l.addMember(set, o, nameWithoutSuffix(target.Objects[i]))
+	}
+	l.planInChaos("workload.deleteAfter", slot, settings.DeleteAfter, func() { l.deleteSet(set) })
 }
 
 // nameSuffix returns what the names in a set end in. The first sets are main, main-2 and so on,
 // and their first replacements main-1-2 and main-2-2.
-func (s *objectSet) nameSuffix() string {
+func nameSuffix(slot, generation int) string {
 	switch {
-	case s.generation > 0:
-		return fmt.Sprintf("-%d-%d", s.slot+1, s.generation+1)
-	case s.slot > 0:
-		return fmt.Sprintf("-%d", s.slot+1)
+	case generation > 0:
+		return fmt.Sprintf("-%d-%d", slot+1, generation+1)
+	case slot > 0:
+		return fmt.Sprintf("-%d", slot+1)
 	}
 	return ""
 }
 
+// addMember creates an object as part of a set.
+func (l *workload) addMember(set *objectSet, o *unstructured.Unstructured, originalName string) {
+	target := l.world.target
+	m := &setMember{
+		set: set, key: target.Types.KeyOf(o), manifest: o, originalName: originalName,
+		supporting: target.Kinds[o.GroupVersionKind().GroupKind()] == nil,
+	}
+	set.members = append(set.members, m)
+	l.members[m.key] = m
+	l.create(o)
+}
+
+func (l *workload) create(o *unstructured.Unstructured) {
+	if err := l.world.cluster.create(history.User, o); err != nil {
+		l.world.fail(result.SetupFailed, fmt.Errorf("creating %s: %w", refOf(o), err))
+	}
+}
+
+// made reports whether the object of this key is one that the workload created.
+func (l *workload) made(key kube.Key) bool { return l.members[key] != nil && !l.members[key].done }
+
 // fillInSet notes in an object's state which set it belongs to, if the workload created it.
-func (l *workload) fillInSet(o *history.Object) {
-	if member, ours := l.members[history.Ref{Kind: o.Ref.Kind, Name: o.Ref.Name}]; ours {
+func (l *workload) fillInSet(key kube.Key, o *history.Object) {
+	if member := l.members[key]; member != nil {
 		o.Set = member.set.number
 		o.Original = member.originalName
 	}
 }
 
-// objectGone counts an object that has gone. If it was the last of its set, it plans the set's replacement.
-func (l *workload) objectGone(ref history.Ref) {
-	member, ours := l.members[history.Ref{Kind: ref.Kind, Name: ref.Name}]
-	if !ours {
-		return
+// delete has the user delete one object, in the foreground if the scenario says so.
+func (l *workload) delete(key kube.Key) {
+	policy := metav1.DeletePropagationBackground
+	if l.world.spec.Workload.DeleteBy == scenarios.InForeground {
+		policy = metav1.DeletePropagationForeground
 	}
-	set := member.set
-	set.remaining--
-	if set.remaining == 0 {
-		l.planInChaos("workload.replaceAfter", set.slot, l.world.spec.Workload.ReplaceAfter, func() { l.createSet(set.slot, set.generation+1) })
+	l.world.failIfRefused(l.world.cluster.delete(history.User, key, policy))
+}
+
+// deleteSet has the user delete a set. Supporting objects stay until the rest have gone, since the
+// controller may need them. A namespace, however, takes all that is in it at once.
+func (l *workload) deleteSet(set *objectSet) {
+	set.ending = true
+	byNamespace := l.world.spec.Workload.DeleteBy == scenarios.ByNamespace
+	for _, m := range set.members {
+		goesWithNamespace := byNamespace && m.key.Namespace != ""
+		if !m.done && !goesWithNamespace && (!m.supporting || m.isNamespace()) {
+			l.delete(m.key)
+		}
 	}
 }
 
-// tearDown deletes every object that stands for a cloud resource. It spares those that are halted, which wait for a human.
-func (l *workload) tearDown() {
-	w := l.world
-	before := w.state()
-	for _, m := range slices.Clone(w.cluster.managed) {
-		if o := before.Object(m.state.Ref); o == nil || !before.IsHalted(o) {
-			w.failIfRefused(w.cluster.delete(history.User, m.key))
+func (m *setMember) isNamespace() bool { return m.supporting && m.key.Kind == "Namespace" }
+
+// replace has the user delete one of the workload's objects, and create it again when it has been gone for a time.
+func (l *workload) replace(key kube.Key, after time.Duration) {
+	l.members[key].comesBackAfter = &after
+	l.delete(key)
+}
+
+// objectGone is called for each object that has gone.
+func (l *workload) objectGone(key kube.Key) {
+	if !l.made(key) {
+		return
+	}
+	m := l.members[key]
+	if m.comesBackAfter == nil {
+		l.memberDone(m)
+		return
+	}
+	l.world.settleAfter(*m.comesBackAfter, func() {
+		m.comesBackAfter = nil
+		if m.set.ending || l.tearingDown {
+			l.memberDone(m)
+		} else {
+			l.create(m.manifest)
 		}
+	})
+}
+
+// memberDone counts an object that has gone for good. If only supporting objects are left of its set,
+// it deletes those. If nothing is left, it plans the set's replacement.
+func (l *workload) memberDone(m *setMember) {
+	m.done = true
+	set := m.set
+	left := slices.DeleteFunc(slices.Clone(set.members), func(other *setMember) bool { return other.done })
+	switch {
+	case len(left) == 0:
+		l.planInChaos("workload.replaceAfter", set.slot, l.world.spec.Workload.ReplaceAfter, func() { l.createSet(set.slot, set.generation+1) })
+	case !m.supporting && !l.tearingDown && !slices.ContainsFunc(left, func(other *setMember) bool { return !other.supporting }):
+		// The write that made the object go is still being served.
+		l.world.settleAfter(0, func() {
+			for _, other := range left {
+				l.delete(other.key)
+			}
+		})
 	}
 }

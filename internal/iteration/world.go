@@ -2,6 +2,7 @@ package iteration
 
 import (
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -47,6 +48,7 @@ func newWorld(runner *Runner, it Iteration) *world {
 	w.cloud.OnUnsupported = w.refuse
 	w.cloud.RecorderOf = w.recorderOf
 	w.cluster = newCluster(w)
+	w.cloud.OnChange = w.cluster.onResourceChange
 	w.deployment = newDeployment(w)
 	w.workload = newWorkload(w)
 	w.sim.ObjectOf = w.deployment.objectOf
@@ -58,7 +60,7 @@ func newWorld(runner *Runner, it Iteration) *world {
 // createFixtures creates the resources and objects that exist before the controller starts.
 func (w *world) createFixtures() error {
 	for _, r := range w.target.Existing {
-		if err := w.cloud.AddExisting(r); err != nil {
+		if err := w.cloud.AddExisting(r, slices.Contains(w.target.Leftovers, r.Name)); err != nil {
 			return err
 		}
 	}
@@ -68,6 +70,12 @@ func (w *world) createFixtures() error {
 		}
 	}
 	return nil
+}
+
+// settleAfter plans a step that the iteration must wait for before it is judged.
+func (w *world) settleAfter(d time.Duration, do func()) {
+	w.faultsBusyUntil = max(w.faultsBusyUntil, w.sim.Now()+d+time.Nanosecond)
+	w.sim.After(d, do)
 }
 
 // state returns the state that the history has led to so far.
@@ -84,7 +92,7 @@ func (w *world) recorderOf(k fakecloud.Key) history.Ref {
 // failIfRefused takes the result of one of the simulator's own writes to the API server, and ends the iteration if that failed.
 func (w *world) failIfRefused(err error) {
 	if err != nil {
-		w.fail(result.SetupFailed, fmt.Errorf("the API server refused a write by %s: %w", w.cluster.writer, err))
+		w.fail(result.SetupFailed, fmt.Errorf("the API server refused a write by %s: %w", w.cluster.writer.name, err))
 	}
 }
 

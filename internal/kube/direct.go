@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,6 +23,17 @@ const directManager = "soaksim"
 // default, and a Namespace on a cluster-scoped kind is ignored.
 type Key struct{ Group, Kind, Namespace, Name string }
 
+// KeyOf returns the key under which an object is stored, or would be: it has a namespace exactly if
+// the kind is namespaced.
+func (t *Types) KeyOf(o *unstructured.Unstructured) Key {
+	kind := o.GroupVersionKind().GroupKind()
+	k := Key{Group: kind.Group, Kind: kind.Kind, Namespace: o.GetNamespace(), Name: o.GetName()}
+	if res := t.byKind[kind]; res != nil {
+		k.Namespace = res.effectiveNamespace(k.Namespace)
+	}
+	return k
+}
+
 // Get returns the stored object, which must not be mutated, or nil.
 func (s *Server) Get(k Key) *unstructured.Unstructured {
 	res := s.types.byKind[schema.GroupKind{Group: k.Group, Kind: k.Kind}]
@@ -29,6 +44,17 @@ func (s *Server) Get(k Key) *unstructured.Unstructured {
 		return res.inVersion(e.object)
 	}
 	return nil
+}
+
+// Secrets returns a copy of every Secret, by namespace and name.
+func (s *Server) Secrets() []*corev1.Secret {
+	var all []*corev1.Secret
+	if t := s.tables[s.types.byKind[schema.GroupKind{Kind: "Secret"}]]; t != nil {
+		for _, name := range slices.SortedFunc(maps.Keys(t.entries), objectName.compare) {
+			all = append(all, toTyped[corev1.Secret](t.entries[name].object))
+		}
+	}
+	return all
 }
 
 // Create stores a copy of o under the same rules as over HTTP, but with its
@@ -49,7 +75,10 @@ func (s *Server) UpdateStatus(o *unstructured.Unstructured) (*unstructured.Unstr
 }
 
 // Delete deletes an object, with background propagation.
-func (s *Server) Delete(k Key) error {
+func (s *Server) Delete(k Key) error { return s.DeleteWith(k, metav1.DeletePropagationBackground) }
+
+// DeleteWith deletes an object with the given propagation to its dependents.
+func (s *Server) DeleteWith(k Key, policy metav1.DeletionPropagation) error {
 	r, err := directRequest(s.types.byKind[schema.GroupKind{Group: k.Group, Kind: k.Kind}], Delete, k, "")
 	if err != nil {
 		return err
@@ -58,7 +87,7 @@ func (s *Server) Delete(k Key) error {
 	if err != nil {
 		return err
 	}
-	if _, err := s.deleteEntry(e, withPropagation(metav1.DeletePropagationBackground)); err != nil {
+	if _, err := s.deleteEntry(e, withPropagation(policy)); err != nil {
 		return err
 	}
 	return nil

@@ -11,6 +11,7 @@ package kube
 
 import (
 	"fmt"
+	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -150,3 +151,13 @@ func (r *resource) inVersion(o *object) *object {
 // if there is none. With the status subresource, a write to the object itself (subresource "")
 // cannot change "status", and a write to the status cannot change "spec".
 func (r *resource) protectedField(subresource string) string { return r.subresources[subresource] }
+
+// KindNames returns the name of every kind, sorted.
+func (t *Types) KindNames() []string {
+	var names []string
+	for kind := range t.byKind {
+		names = append(names, kind.Kind)
+	}
+	slices.Sort(names)
+	return names
+}

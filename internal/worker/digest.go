@@ -38,9 +38,13 @@ func digestOf(h history.History) Digest {
 }
 
 // Comparable returns the part of an event that goes into a digest. It leaves out the stack of a
-// panic, whose addresses differ between two runs that did the same, and what follows from other fields.
+// panic, whose addresses differ between two runs that did the same, and what follows from other fields and events.
 func Comparable(e history.Event) history.Event {
 	e.ByController = false
+	if c := e.Call; c != nil && (c.Missed != nil || c.BlockedBy != "") {
+		e.Call = new(*c)
+		e.Call.Missed, e.Call.BlockedBy = nil, ""
+	}
 	if e.Panic != nil {
 		e.Panic = &history.Panic{Object: e.Panic.Object, Value: e.Panic.Value}
 	}

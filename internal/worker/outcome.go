@@ -1,12 +1,14 @@
 package worker
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/iteration"
 	"github.com/soaksim/soaksim/internal/judge/check"
+	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
 )
@@ -15,10 +17,11 @@ import (
 type Outcome struct {
 	Violations []result.Violation `json:"violations,omitempty"`
 	// Creates counts the resources that the controller made, and Untied those of them that belong to no known object.
-	Creates    int `json:"creates,omitempty"`
-	Untied     int `json:"untied,omitempty"`
-	Reconciles int `json:"reconciles,omitempty"`
-	Events     int `json:"events,omitempty"`
+	Creates    int                `json:"creates,omitempty"`
+	Untied     int                `json:"untied,omitempty"`
+	Reconciles int                `json:"reconciles,omitempty"`
+	Events     int                `json:"events,omitempty"`
+	Kinds      []result.KindCount `json:"kinds,omitempty"`
 	// Fired counts the firings of each of the scenario's faults.
 	Fired []int `json:"fired,omitempty"`
 	// Virtual is how long the iteration lasted in virtual time.
@@ -33,6 +36,14 @@ type Outcome struct {
 	Warning *result.Problem `json:"warning,omitempty"`
 	// Last is set when the worker will take no more jobs.
 	Last bool `json:"last,omitempty"`
+}
+
+// FatalProblem returns the Problem or the Warning if it leaves the run undecided, and otherwise nil.
+func (o *Outcome) FatalProblem() *result.Problem {
+	if p := cmp.Or(o.Problem, o.Warning); p != nil && verdict.IsFatal(*p) {
+		return p
+	}
+	return nil
 }
 
 // FirstViolation returns the first violation of a finding, or nil.
@@ -64,6 +75,8 @@ func judge(played iteration.Outcome, spec *scenarios.Spec, target *iteration.Tar
 		judgement := check.Judge(played.History, rulesFor(spec, target))
 		addComplaints(judgement.Violations, played.Complaints)
 		out.Violations = slices.Concat(judgement.Violations, played.InvariantViolations)
+		addLastErrors(out.Violations, played.Complaints)
+		out.Kinds = judgement.Kinds
 		out.Creates = judgement.Creates
 		out.Untied = judgement.Untied
 	}
@@ -96,6 +109,7 @@ func rulesFor(spec *scenarios.Spec, target *iteration.Target) check.Rules {
 		PendingAnnotation: settings.PendingAnnotation != nil && *settings.PendingAnnotation,
 		Pool:              target.Pool,
 		StaleAfter:        spec.Checks.StaleAfter,
+		CallsPerMinute:    spec.Checks.CallsPerMinute,
 	}
 	if settings.GracePeriod != nil {
 		rules.GracePeriod = *settings.GracePeriod
@@ -108,6 +122,17 @@ func addComplaints(violations []result.Violation, complaints iteration.Complaint
 	for i, v := range violations {
 		if note := complaints.ByObject[v.Object]; v.Finding == result.Stuck && note != "" {
 			violations[i].Message += "; " + note
+		}
+	}
+}
+
+// addLastErrors gives the first violation of each finding the controller's last error. Only that one gets a story.
+func addLastErrors(violations []result.Violation, complaints iteration.Complaints) {
+	seen := map[result.Finding]bool{}
+	for i, v := range violations {
+		if !seen[v.Finding] {
+			seen[v.Finding] = true
+			violations[i].LastError = complaints.LastError(v.Object, v.At)
 		}
 	}
 }

@@ -31,7 +31,7 @@ func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) {
 		t.Refuse(err)
 		return nil, err
 	}
-	response, err := t.API.Serve(t.Cloud, r)
+	response, err := Serve(t.API, t.Cloud, r)
 	if fakecloud.CodeOf(err) == fakecloud.Unsupported {
 		t.Refuse(err)
 	}

@@ -36,7 +36,7 @@ type Loopback struct {
 // An exchange is a request that has reached the server, and the way back for its response.
 type exchange struct {
 	request *http.Request
-	// response gets the bytes to send, or nil to drop the connection.
+	// response gets the bytes to send, or nil to reset the connection.
 	response chan []byte
 }
 
@@ -86,6 +86,8 @@ func (l *Loopback) serve(conn net.Conn) {
 	case l.waiting <- e:
 		if response := <-e.response; response != nil {
 			_, _ = conn.Write(response[1:])
+		} else {
+			_ = conn.(*net.TCPConn).SetLinger(0) // Closing then resets the connection.
 		}
 	case <-time.After(claimTimeout):
 		l.refuse(fmt.Errorf("%s %s reached the loopback URL without a context from the manager: pass the reconcile's context, or use Env.Transport",
@@ -122,7 +124,7 @@ func (l *Loopback) WithTrace(ctx context.Context, s Sender) context.Context {
 	})
 }
 
-// serialize returns the bytes of a response, or nil if there is none and the connection should be dropped.
+// serialize returns the bytes of a response, or nil if there is none and the connection should be reset.
 func serialize(response *http.Response, err error) []byte {
 	if err != nil {
 		return nil

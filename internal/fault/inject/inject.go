@@ -22,10 +22,11 @@ type Injector struct {
 	sim   *recording.Sim
 	world fault.World
 	// onCalls holds the faults that calls set off. Those that fire at a moment are in the scheduler's queue.
-	onCalls  []*armedFault
-	locator  Locator
-	outages  []outage
-	anyFired bool
+	onCalls []*armedFault
+	locator Locator
+	outages []outage
+	// disturbedUntil is when the latest fault fired or, if that lasts, when it ends. It is negative before the first.
+	disturbedUntil time.Duration
 }
 
 // An armedFault is a fault of the scenario, with its counts in this iteration.
@@ -45,12 +46,14 @@ type outage struct {
 	until time.Duration
 	// cause is the name of the kind of fault that began it.
 	cause string
+	// err is what the calls fail with.
+	err error
 }
 
 // Start arms valid faults for the chaos phase, which must be starting now. Under swarm, the
 // seed leaves out about half of them. world may be nil if each has the scope fault.OnCalls.
 func Start(s *recording.Sim, world fault.World, faults []scenarios.Fault, swarm bool) *Injector {
-	in := &Injector{sim: s, world: world}
+	in := &Injector{sim: s, world: world, disturbedUntil: -1}
 	for i, f := range faults {
 		armed := &armedFault{Fault: f, kind: KindOf(f), index: i, key: "faults[" + strconv.Itoa(i) + "]"}
 		if swarm && !s.Chance(swarmChoice, armed.key, 0.5) {
@@ -68,14 +71,21 @@ func Start(s *recording.Sim, world fault.World, faults []scenarios.Fault, swarm 
 	return in
 }
 
-// AnyFired reports whether any fault has fired so far.
-func (in *Injector) AnyFired() bool { return in.anyFired }
+// DisturbedSince reports whether any fault has fired, or was still in force, at this time or later.
+func (in *Injector) DisturbedSince(t time.Duration) bool { return in.disturbedUntil >= t }
 
-// InOutage reports whether calls of this op are failing because of an outage.
-func (in *Injector) InOutage(op history.Op) bool { return in.outageOf(op) != nil }
+// OutageError returns the error with which an outage is failing the calls of this op, or nil.
+func (in *Injector) OutageError(op history.Op) error {
+	if o := in.outageOf(op); o != nil {
+		return o.err
+	}
+	return nil
+}
 
 // AtRest reports whether every outage is over.
-func (in *Injector) AtRest() bool { return !slices.ContainsFunc(history.Ops(), in.InOutage) }
+func (in *Injector) AtRest() bool {
+	return !slices.ContainsFunc(in.outages, func(o outage) bool { return o.until > in.sim.Now() })
+}
 
 // outageOf returns a current outage that covers op, or nil. It forgets those that are over.
 func (in *Injector) outageOf(op history.Op) *outage {
@@ -117,7 +127,11 @@ func (in *Injector) fireAtMoment(armed *armedFault) {
 // carryOut begins the outage of an action, and calls its function. It may lack either.
 func (in *Injector) carryOut(armed *armedFault, firing fault.Firing, action *fault.Action) {
 	if action.Outage != "" {
-		in.outages = append(in.outages, outage{op: action.Outage, until: in.sim.Now() + firing.Length, cause: armed.kind.Name})
+		begun := outage{op: action.Outage, until: in.sim.Now() + firing.Length, cause: armed.kind.Name, err: sim.ErrAmbiguous}
+		if firing.Definite {
+			begun.err = sim.ErrRejected
+		}
+		in.outages = append(in.outages, begun)
 	}
 	if action.Do != nil {
 		action.Do()
@@ -129,7 +143,7 @@ func (in *Injector) carryOut(armed *armedFault, firing fault.Firing, action *fau
 func (in *Injector) injectIntoCall(caller *recording.Process, call *history.Call) sim.FaultEffect {
 	var effect sim.FaultEffect
 	if outage := in.outageOf(call.Op); outage != nil {
-		effect.Error = sim.ErrAmbiguous
+		effect.Error = outage.err
 		call.Struck = append(call.Struck, outage.cause)
 	}
 	if !in.sim.InChaos() {
@@ -199,7 +213,8 @@ func (in *Injector) newFiring(armed *armedFault) fault.Firing {
 		Settings: fault.Settings{
 			Op: armed.Op, Object: armed.Object, Before: armed.When == scenarios.Before,
 			Definite: armed.Definite, Expire: armed.Expire, Careless: armed.Careless,
-			Annotation: armed.Annotation, Value: armed.Value, Status: string(armed.Status), Age: armed.Age,
+			Annotation: armed.Annotation, Field: armed.Field, Value: armed.Value,
+			As: string(armed.As), Status: string(armed.Status), Age: armed.Age,
 		},
 		Key:    armed.key,
 		Length: in.sim.Draw(armed.key+".for", "", *LengthOf(&armed.Fault)),
@@ -209,7 +224,10 @@ func (in *Injector) newFiring(armed *armedFault) fault.Firing {
 // recordFiring counts a firing, and adds it to the history.
 func (in *Injector) recordFiring(armed *armedFault, event history.Fault) {
 	armed.fired++
-	in.anyFired = true
+	in.disturbedUntil = max(in.disturbedUntil, in.sim.Now())
+	if armed.kind.LengthField() == "for" {
+		in.disturbedUntil = max(in.disturbedUntil, in.sim.Now()+event.For)
+	}
 	event.Index = armed.index
 	event.Kind = armed.kind.Name
 	in.sim.Record(history.Event{Fault: &event})

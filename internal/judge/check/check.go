@@ -23,6 +23,8 @@ type Rules struct {
 	Pool int
 	// StaleAfter is how long an object may wrongly claim health.
 	StaleAfter time.Duration
+	// CallsPerMinute is how many calls that change nothing may be made for one object in a minute. Zero allows any number.
+	CallsPerMinute int
 }
 
 // A Judgement is what a history shows.
@@ -31,6 +33,8 @@ type Judgement struct {
 	// Creates counts the resources that controllers made, and Untied those of
 	// them that belong to no known object.
 	Creates, Untied int
+	// Kinds says how far the objects of each kind got, in the order of the kinds' names.
+	Kinds []result.KindCount
 }
 
 // An eventCheck is called for each event, once the state has taken that event in.
@@ -44,12 +48,16 @@ func checksFor(h history.History, rules Rules) []eventCheck {
 	checks := []eventCheck{
 		whenSettled(findLeaks),
 		whenSettled(findHalts),
-		whenSettled(findStuck),
+		whenSettled(newStuckCheck(rules.StaleAfter)),
 		atEnd(findDuplicates),
-		findWrongDelete,
-		atEnd(newStaleStatusCheck(rules.StaleAfter)),
+		findSurplusChildren,
+		newWrongDeleteCheck(),
+		newStaleStatusCheck(rules.StaleAfter),
 		newHandleLeakCheck(rules.Pool),
 		findPanic,
+		findSharedResources,
+		newChurnCheck(rules.CallsPerMinute),
+		newLostSecretCheck(rules.StaleAfter),
 	}
 	if rules.GracePeriod > 0 {
 		checks = append(checks, newGraceCheck(h.Start, rules.GracePeriod))
@@ -66,9 +74,11 @@ func Judge(h history.History, rules Rules) Judgement {
 	checks := checksFor(h, rules)
 	reported := map[result.Violation]bool{}
 	tracker := state.NewTracker(0)
+	progress := progressLog{}
 	for i := range h.Events {
 		event := &h.Events[i]
 		tracker.Apply(event)
+		progress.observe(tracker.State(), event)
 		for _, check := range checks {
 			for _, violation := range check(tracker.State(), event) {
 				if key := identityOf(violation); !reported[key] {
@@ -79,6 +89,7 @@ func Judge(h history.History, rules Rules) Judgement {
 		}
 	}
 	judgement.countCreates(tracker.State())
+	judgement.Kinds = progress.countKinds(tracker.State())
 	return judgement
 }
 

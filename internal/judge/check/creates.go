@@ -32,7 +32,8 @@ func (log createLog) observe(s *state.State, e *history.Event) (*state.Object, p
 			log.of(o).stampsEdited = true
 		}
 	}
-	if e.Call == nil {
+	// A request that lands after its process has died was sent when the object was in another state.
+	if e.Call == nil || s.HasEnded(e.By) {
 		return nil, pastCreates{}
 	}
 	o := s.Object(e.Call.For)
@@ -60,9 +61,10 @@ func (log createLog) observeCreate(o *state.Object, call *history.Call) (*state.
 	*past = pastCreates{happened: true, pending: o.Pending, tokens: past.tokens}
 
 	// Nor can one that repeats a unique name. The controller is also excused where it cannot be
-	// blamed for the stamps, or where the object is not to clean up after itself.
+	// blamed for the stamps, where the object is not to clean up after itself, or where it needs another resource.
 	repeatsUniqueName := call.Named && before.happened
-	if repeatsUniqueName || before.stampsEdited || o.Orphan {
+	replaces := len(o.Made) > 0 && o.IsReplaceable(o.Made[len(o.Made)-1])
+	if repeatsUniqueName || before.stampsEdited || o.Orphan || replaces || state.Needs(o.Object, call.Kind) > 1 {
 		return nil, pastCreates{}
 	}
 	return o, before

@@ -1,15 +1,16 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 )
 
-// findDuplicates finds each resource that was made for an object while another of the same kind
-// existed for it. It runs at the end, when every resource that can be tied to an object has been.
-// Two that the object has recorded together were both wanted, and are no duplicates.
+// findDuplicates finds each resource that was made for an object while that had as many of the kind as it
+// needs. It runs at the end, when every resource that can be tied to an object has been.
 func findDuplicates(s *state.State) []result.Violation {
 	type group struct {
 		owner *state.Object
@@ -24,14 +25,85 @@ func findDuplicates(s *state.State) []result.Violation {
 		}
 		key := group{owner: r.Owner, kind: r.Kind}
 		older := slices.DeleteFunc(existing[key], func(old *state.Resource) bool {
-			return old.DeletedStep != 0 && old.DeletedStep < r.CreatedStep
+			wasDeleted := old.DeletedStep != 0 && old.DeletedStep < r.CreatedStep
+			return wasDeleted || (r.Owner.EditReplaces && wasOutdatedBefore(old, r))
 		})
-		original := slices.IndexFunc(older, func(old *state.Resource) bool { return !old.HasSibling || !r.HasSibling })
-		if original >= 0 && r.MadeByController() {
-			message := r.ID + " was made for " + r.Owner.Ref.String() + " while " + older[original].ID + " existed"
+		if original := duplicated(r, older); original != nil && r.MadeByController() {
+			message := r.ID + " was made for " + r.Owner.Ref.String() + " while " + original.ID + " existed" + duplicateHint(original, r)
 			found = append(found, resourceViolation(result.Duplicate, r, r.CreatedAt, message))
 		}
 		existing[key] = append(older, r)
 	}
 	return found
+}
+
+func wasOutdatedBefore(old, r *state.Resource) bool {
+	return old.OutdatedStep != 0 && old.OutdatedStep < r.CreatedStep
+}
+
+// duplicated returns the resource of which r is a duplicate, or nil. older holds those of its kind that its
+// owner had when r was made. Where the target does not say how many the owner needs, two that it
+// has recorded together were both wanted.
+func duplicated(r *state.Resource, older []*state.Resource) *state.Resource {
+	if len(older) == 0 {
+		return nil
+	}
+	if r.Owner.Parts != nil || r.Owner.NoResource {
+		wantedMore := func(v state.Version[history.Object]) bool { return state.Needs(v.State, r.Kind) > len(older) }
+		if slices.ContainsFunc(r.Owner.Versions, wantedMore) {
+			return nil
+		}
+		return older[0]
+	}
+	for _, old := range older {
+		if !old.HasSibling || !r.HasSibling {
+			return old
+		}
+	}
+	return nil
+}
+
+// duplicateHint names the description that may be missing, if the controller seems to have meant to have both resources.
+func duplicateHint(original, r *state.Resource) string {
+	switch {
+	case wasOutdatedBefore(original, r):
+		return replacesHint
+	case original.DeletedStep != 0 && r.DeletedStep != 0 && r.Owner.Parts == nil:
+		return " (if it needs both, list them in soak.Kind.Parts)"
+	}
+	return ""
+}
+
+// findSurplusChildren reports an object that has more children of a kind than it wants. When a child
+// appears, that is measured against the most that it has ever wanted, since a controller needs time to
+// follow an edit. After settling it is measured against what it wants now.
+func findSurplusChildren(s *state.State, e *history.Event) []result.Violation {
+	var found []result.Violation
+	report := func(parent *state.Object, kind string) {
+		children := s.LiveChildrenOf(parent, kind)
+		message := fmt.Sprintf("has %d children of kind %s, and wants %d; the newest is %s", len(children), kind, parent.Children[kind], children[len(children)-1].Ref)
+		found = append(found, objectViolation(result.Duplicate, parent, s.Now, message))
+	}
+	switch {
+	case e.Phase == history.Teardown:
+		for _, o := range s.Objects {
+			if kind := s.SurplusKind(o); kind != "" && !o.Gone && !o.Deleting && !s.IsLeftAlone(o) {
+				report(o, kind)
+			}
+		}
+	case e.Object != nil:
+		child := s.Object(e.Object.Ref)
+		if parent := s.ParentOf(child); parent != nil && child.Parent != child.Previous.Parent && hasMoreThanEverWanted(s, parent, child.Ref.Kind) {
+			report(parent, child.Ref.Kind)
+		}
+	}
+	return found
+}
+
+func hasMoreThanEverWanted(s *state.State, parent *state.Object, kind string) bool {
+	if _, counted := parent.Children[kind]; !counted {
+		return false
+	}
+	has := len(s.LiveChildrenOf(parent, kind))
+	return !slices.ContainsFunc(parent.Versions, func(v state.Version[history.Object]) bool { return v.State.Children[kind] >= has })
 }

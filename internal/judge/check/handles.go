@@ -47,7 +47,7 @@ func newHandleLeakCheck(pool int) eventCheck {
 	}
 }
 
-// hasWorkLeft reports whether any object remains that the controller has not left for a human (see state.Halt).
+// hasWorkLeft reports whether any object remains that the controller may be working on: any but one that it has left for a human (see state.Halt).
 func hasWorkLeft(s *state.State) bool {
 	return slices.ContainsFunc(s.Objects, func(o *state.Object) bool { return !o.Gone && !s.IsHalted(o) })
 }

@@ -15,7 +15,11 @@ func findLeaks(s *state.State) []result.Violation {
 		} else if r.Owner != nil {
 			origin = ", made for " + r.Owner.Ref.String()
 		}
-		found = append(found, resourceViolation(result.Leak, r, s.Now, r.ID+origin+"; no object records it"))
+		message := r.ID + origin + "; no object records it"
+		if r.Owner != nil && neverRecordedAnID(r.Owner) {
+			message += noIDHint
+		}
+		found = append(found, resourceViolation(result.Leak, r, s.Now, message))
 	}
 	return found
 }

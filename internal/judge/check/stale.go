@@ -12,27 +12,52 @@ import (
 
 // newStaleStatusCheck returns the check that finds objects which claimed to be ready and synced
 // for longer than limit while a read of the cloud would have shown otherwise.
-func newStaleStatusCheck(limit time.Duration) stateCheck {
-	return func(s *state.State) []result.Violation {
+func newStaleStatusCheck(limit time.Duration) eventCheck {
+	return func(s *state.State, e *history.Event) []result.Violation {
+		if e.Phase != history.Teardown && e.Phase != history.End {
+			return nil
+		}
 		var found []result.Violation
 		for _, o := range s.Objects {
 			if at, contradiction := firstStaleMoment(s, o, limit); contradiction != "" {
 				message := "claimed health for over " + explain.FormatDuration(limit) + " while a read would have " + contradiction
-				found = append(found, objectViolation(result.StaleStatus, o, at, message))
+				found = append(found, objectViolation(result.StaleStatus, o, at, message+staleHint(o)))
+			} else if r := s.OutOfLine(o); e.Phase == history.Teardown && r != nil && hidesLastingFault(s, o, limit) {
+				found = append(found, objectViolation(result.StaleStatus, o, s.Now, "claims health after settling, while "+r.ID+" still differs from its spec"))
 			}
 		}
 		return found
 	}
 }
 
+// hidesLastingFault reports whether an object claims health now, although a read has shown otherwise for longer
+// than limit. That catches one which admits it most of the time, but not at the moment of judging.
+func hidesLastingFault(s *state.State, o *state.Object, limit time.Duration) bool {
+	since := s.Now - limit
+	return state.ClaimsHealth(o.Object) && since > s.CalmSince && !anyContains(s.StatusUnwritable, s.Now) &&
+		len(splitWhereReadsChange(s, o.Object, state.Span{From: since, To: s.Now})) == 1 && contradictionAt(s, o.Object, since) != ""
+}
+
+// staleHint names the description that may be missing, or returns "".
+func staleHint(o *state.Object) string {
+	switch {
+	case neverRecordedAnID(o):
+		return noIDHint
+	case o.Wants != nil && slices.ContainsFunc(o.Versions, func(v state.Version[history.Object]) bool { return len(v.State.IDs) > 1 }):
+		return " (if its resources differ in what is wanted of them, list them in soak.Kind.Parts)"
+	}
+	return ""
+}
+
 // firstStaleMoment returns the time at which an object's claim of health had first been wrong for
 // longer than limit, and what a read would have shown then. That text is empty if there was no such
-// time. While no controller could have written a status, the count stands still.
+// time. The count stands still while no controller could have written a status, and while the object
+// makes no claim. It starts again only once a read would agree, so blinking out of health hides nothing.
 func firstStaleMoment(s *state.State, o *state.Object, limit time.Duration) (at time.Duration, contradiction string) {
 	var wrongFor time.Duration
 	for i, version := range o.Versions {
-		if !claimsHealth(version.State) {
-			wrongFor = 0
+		claimsHealth := state.ClaimsHealth(version.State)
+		if !claimsHealth && wrongFor == 0 {
 			continue
 		}
 		claim := state.Span{From: version.At, To: s.Now}
@@ -45,7 +70,7 @@ func firstStaleMoment(s *state.State, o *state.Object, limit time.Duration) (at 
 				wrongFor = 0
 				continue
 			}
-			if anyContains(s.StatusUnwritable, span.From) {
+			if !claimsHealth || anyContains(s.StatusUnwritable, span.From) {
 				continue
 			}
 			wrongFor += span.To - span.From
@@ -56,8 +81,6 @@ func firstStaleMoment(s *state.State, o *state.Object, limit time.Duration) (at 
 	}
 	return 0, ""
 }
-
-func claimsHealth(o *history.Object) bool { return o.Ready && !o.Unsynced && !o.Deleting && !o.Gone }
 
 // splitWhereReadsChange cuts a span into pieces, within each of which a read of the object's
 // resources gives one answer, and a controller either can or cannot write a status.
@@ -88,29 +111,45 @@ func splitWhereReadsChange(s *state.State, o *history.Object, whole state.Span) 
 // contradictionAt says how a read at this time would have shown an object not to be healthy, in
 // words that follow "a read would have". It returns "" if the read would have agreed.
 func contradictionAt(s *state.State, o *history.Object, at time.Duration) string {
-	if anyContains(s.CloudUnreadable, at) {
+	switch {
+	case o.NoResource:
+		return ""
+	case anyContains(s.CloudUnreadable, at):
 		return "failed"
+	case len(o.IDs) == 0:
+		return noID
 	}
-	if len(o.IDs) == 0 {
-		return "had no ID to look for"
-	}
-	for _, id := range o.IDs {
-		seen := readAt(s, o, id, at)
-		if seen == nil || seen.Change == history.Deleted {
-			return "missed " + id
-		}
-		if state.DiffersFromSpec(o, seen) {
-			return "shown " + id + " to differ from its spec"
+	for _, part := range state.PartsOf(o) {
+		if contradiction := contradictionOfPart(s, o, part, at); contradiction != "" {
+			return contradiction
 		}
 	}
 	return ""
 }
 
-// readAt returns what a get of one of an object's IDs would have shown at a time, or nil if it would have shown nothing yet.
-func readAt(s *state.State, o *history.Object, id string, at time.Duration) *history.Resource {
+const noID = "had no ID to look for"
+
+// contradictionOfPart is contradictionAt for one part. Where a search finds several resources for it, any of them will do.
+func contradictionOfPart(s *state.State, o *history.Object, part history.Part, at time.Duration) string {
+	contradiction := noID
+	for _, id := range part.IDs {
+		switch seen := readAt(s, part, id, at); {
+		case seen == nil || seen.Change == history.Deleted:
+			contradiction = "missed " + id
+		case state.DiffersFromSpec(o, seen):
+			contradiction = "shown " + id + " to differ from its spec"
+		default:
+			return ""
+		}
+	}
+	return contradiction
+}
+
+// readAt returns what a get of one of a part's IDs would have shown at a time, or nil if it would have shown nothing yet.
+func readAt(s *state.State, part history.Part, id string, at time.Duration) *history.Resource {
 	for _, r := range slices.Backward(s.ResourcesWithID(id)) {
 		for _, read := range slices.Backward(r.Reads) {
-			if read.At <= at && state.CanRecord(o, r.Kind) {
+			if read.At <= at && state.Fits(part, r.Kind) {
 				return read.State
 			}
 		}

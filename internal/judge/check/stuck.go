@@ -1,45 +1,100 @@
 package check
 
 import (
+	"cmp"
+	"slices"
+	"time"
+
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 )
 
-// findStuck reports each object that, once the controller has had time to settle, is neither ready
-// nor gone as it should be. It runs before the teardown, and again at history.End, after it.
+// newStuckCheck returns the check that reports each object which, once the controller has had time to settle, is
+// neither ready nor gone as it should be. It runs before the teardown, and again at history.End, after it.
 //
-// It passes over a halted object: one that the controller leaves alone on purpose, because it cannot tell
-// whether its create took effect. findHalts reports that. An object that only waits for a halted one
-// is not reported at all.
-func findStuck(s *state.State) []result.Violation {
-	var found []result.Violation
-	halts := s.Halts()
-	for _, o := range s.Objects {
-		if o.Gone || s.IsHalted(o) || s.WaitsForHalt(o, halts) {
-			continue
+// It passes over an object that the controller has good reason to leave alone, and over one that only waits
+// for such an object. If the reason is a halt, findHalts reports that. An object may say that it is not
+// synced for as long as patience, provided that nothing differs from its spec.
+func newStuckCheck(patience time.Duration) stateCheck {
+	return func(s *state.State) []result.Violation {
+		var found, supporting []result.Violation
+		obstacles := s.Obstacles()
+		for _, o := range s.Objects {
+			if o.Gone || s.IsLeftAlone(o) || s.WaitsForAnother(o, obstacles) {
+				continue
+			}
+			switch why := whyStuck(s, o, patience); {
+			case why == "":
+			case o.Supporting:
+				supporting = append(supporting, objectViolation(result.Stuck, o, s.Now, why))
+			default:
+				found = append(found, objectViolation(result.Stuck, o, s.Now, why))
+			}
 		}
-		if why := whyStuck(s, o); why != "" {
-			found = append(found, objectViolation(result.Stuck, o, s.Now, why))
-		}
+		// A namespace or a Secret usually stays because of another object, which is the one to look at.
+		return append(found, supporting...)
 	}
-	return found
 }
 
 // whyStuck says what an existing object has failed to reach, or returns "" if it is as it should be.
-func whyStuck(s *state.State, o *state.Object) string {
+func whyStuck(s *state.State, o *state.Object, patience time.Duration) string {
 	switch {
 	case o.Deleting:
-		return "was deleted, but never went"
-	case s.Phase == history.End:
-		return "remains after teardown"
-	case len(o.IDs) == 0:
+		return "was deleted, but never went" + whatBlocksDeletion(s, o)
+	case s.Phase != history.End:
+		return whyNotConverged(s, o, patience)
+	case s.MayOutlastTeardown(o):
+		return ""
+	case s.ParentOf(o) != nil:
+		return "remains after teardown: it was made for " + s.ParentOf(o).Ref.String() + ", which has gone without it"
+	}
+	return "remains after teardown"
+}
+
+// whyNotConverged is whyStuck for an object that is meant to stay.
+func whyNotConverged(s *state.State, o *state.Object, patience time.Duration) string {
+	part, missing := s.MissingPart(o)
+	outOfLine := s.OutOfLine(o)
+	var why string
+	switch {
+	case missing && len(part.IDs) == 0:
 		// An object "records" a cloud resource by holding its ID, in an annotation or a field.
-		return "records no resource after settling"
-	case len(s.ExistingResourcesOf(o)) == 0:
-		return "records " + o.IDs[0] + ", which does not exist"
+		why = "records no " + cmp.Or(part.Kind, "resource") + " after settling"
+	case missing:
+		why = "records " + part.IDs[0] + ", which does not exist"
 	case !o.Ready:
-		return "is not ready after settling"
+		why = "is not ready after settling"
+	case o.Unsynced && outOfLine != nil:
+		why = "is not synced after settling, and " + outOfLine.ID + " still differs from its spec"
+	case o.Unsynced && s.Now-max(o.UnsyncedSince, s.CalmSince) > patience:
+		why = "is not synced after settling"
+	default:
+		return ""
+	}
+	if stoppedTrying := o.LastCloudWrite <= (s.CalmSince+s.Now)/2; stoppedTrying && !state.ClaimsHealth(o.Object) {
+		why += " (if it shows that this is final, set soak.Kind.Refused or Halted)"
+	}
+	return why
+}
+
+// whatBlocksDeletion names a child that keeps an object or its resource from going, in words that end a
+// message. It returns "" if there is none.
+func whatBlocksDeletion(s *state.State, o *state.Object) string {
+	for _, parent := range s.ExistingResourcesOf(o) {
+		for _, r := range s.Resources {
+			if r.Change == history.Deleted || r.CloudMade || !slices.Contains(r.Parents, parent.ID) {
+				continue
+			}
+			child := r.ID
+			if r.Owner != nil {
+				child += " of " + r.Owner.Ref.String()
+			}
+			return ": " + child + " blocks the delete of " + parent.ID
+		}
+	}
+	if children := s.ChildrenOf(o); len(children) > 0 {
+		return ": its child " + children[0].Ref.String() + " is still there"
 	}
 	return ""
 }

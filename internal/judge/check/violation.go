@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -21,7 +22,7 @@ func resourceViolation(finding result.Finding, r *state.Resource, at time.Durati
 	if r.Owner != nil {
 		v.Object = r.Owner.Ref
 	}
-	if r.Preexisting {
+	if r.Preexisting && r.Owner != nil {
 		v.Call = "imported"
 	}
 	if r.CreateCall != nil {
@@ -37,4 +38,16 @@ func describeCall(e *history.Event) string {
 		text += " (" + strings.Join(e.Call.Struck, ", ") + ")"
 	}
 	return text
+}
+
+// These end a message where the finding may come from something that the target has not described.
+const (
+	replacesHint = " (if an edit replaces the resource, set soak.Kind.EditReplaces)"
+	noIDHint     = " (if the ID is stored elsewhere or not at all, set soak.Kind.Field, IDInSecret, FoundBy or NoResource)"
+)
+
+// neverRecordedAnID reports whether an object has claimed to be ready, and yet has never been seen to record anything.
+func neverRecordedAnID(o *state.Object) bool {
+	wasReady := slices.ContainsFunc(o.Versions, func(v state.Version[history.Object]) bool { return v.State.Ready })
+	return wasReady && !slices.ContainsFunc(o.Versions, func(v state.Version[history.Object]) bool { return len(v.State.IDs) > 0 })
 }

@@ -50,10 +50,13 @@ func MostInformative(events []history.Event, v result.Violation, limit int) []hi
 	return kept
 }
 
-// rankByImportance returns the indexes of all events, the most informative first: those
-// next to the violation or its likely cause, then landmarks, and then the rest. Within each
+// rankByImportance returns the indexes of all events, the most informative first: the
+// telling calls, those next to the violation or its likely cause, then landmarks, and then the rest. Within each
 // of these groups, the events closest to the violation or the cause come first.
 func rankByImportance(events []history.Event, v result.Violation) []int {
+	if len(events) == 0 {
+		return nil
+	}
 	cause, moment := keyEvents(events, v)
 	distance := func(i int) int { return min(abs(i-cause), abs(i-moment)) }
 	byDistance := make([]int, len(events))
@@ -62,10 +65,12 @@ func rankByImportance(events []history.Event, v result.Violation) []int {
 	}
 	slices.SortStableFunc(byDistance, func(a, b int) int { return cmp.Compare(distance(a), distance(b)) })
 
+	telling := tellingCalls(events[:moment+1])
 	var nearby, landmarks, rest []int
 	for _, i := range byDistance {
 		e := events[i]
 		switch {
+		case slices.Contains(telling, i):
 		case distance(i) <= nearbyEvents:
 			nearby = append(nearby, i)
 		case len(landmarks) < maxLandmarks && (mentionsResource(e, v.ID) || e.Phase != "" || showsFault(e)):
@@ -74,7 +79,30 @@ func rankByImportance(events []history.Event, v result.Violation) []int {
 			rest = append(rest, i)
 		}
 	}
-	return slices.Concat(nearby, landmarks, rest)
+	return slices.Concat(telling, nearby, landmarks, rest)
+}
+
+// tellingCalls returns the indexes of the calls that explain most, wherever in a long history they are: the first
+// false miss that the controller acted on, together with that act, and the last delete that was blocked.
+func tellingCalls(events []history.Event) []int {
+	var actedOn, blocked []int
+	lastMiss := -1
+	for i, e := range events {
+		creates := e.Call != nil && e.Call.Op == history.CloudCreate
+		letsGo := e.Object != nil && e.Object.Gone
+		switch {
+		case (creates || letsGo) && lastMiss >= 0 && actedOn == nil:
+			actedOn = []int{lastMiss, i}
+		case e.Call == nil:
+		case len(e.Call.Missed) > 0:
+			lastMiss = i
+		case e.Call.BlockedBy != "":
+			blocked = []int{i}
+		case e.Call.Op == history.CloudGet && e.Call.Outcome == history.OK:
+			lastMiss = -1
+		}
+	}
+	return slices.Concat(actedOn, blocked)
 }
 
 // keyEvents returns the indexes of the violation's likely cause and of the last event up

@@ -60,7 +60,7 @@ func Line(e history.Event) string {
 }
 
 // describeCall gives a call's operation and subject, the annotations that it sets, its
-// outcome unless that is a plain success, and the faults that affected it.
+// outcome unless that is a plain success, what it missed or what blocked it, and the faults that affected it.
 func describeCall(c *history.Call) string {
 	text := string(c.Op)
 	switch {
@@ -86,6 +86,14 @@ func describeCall(c *history.Call) string {
 	default:
 		text += "  " + c.Outcome
 	}
+	switch {
+	case c.BlockedBy != "":
+		text += ", blocked by " + c.BlockedBy
+	case len(c.Missed) > 0 && c.Op == history.CloudGet:
+		text += ", though it exists"
+	case len(c.Missed) > 0:
+		text += "  misses " + strings.Join(c.Missed, " and ")
+	}
 	if len(c.Struck) > 0 {
 		text += faultPrefix + strings.Join(c.Struck, ", ")
 	}
@@ -98,14 +106,26 @@ func describeObject(o *history.Object) string {
 		return o.Ref.String() + " is gone"
 	}
 	facts := []string{describeIDs(o)}
+	if o.NoResource {
+		facts[0] = "exists"
+	}
 	if o.Incomplete() {
 		facts = append(facts, "create pending")
 	}
-	if o.Ready {
+	if o.Ready && !o.Supporting {
 		facts = append(facts, "ready")
 	}
 	if o.Unsynced {
 		facts = append(facts, "not synced")
+	}
+	if o.Paused {
+		facts = append(facts, "paused")
+	}
+	if o.Halted {
+		facts = append(facts, "halted")
+	}
+	if o.Refused {
+		facts = append(facts, "refused")
 	}
 	if o.Deleting {
 		facts = append(facts, "deleting")

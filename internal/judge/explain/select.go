@@ -11,10 +11,10 @@ import (
 )
 
 // Select returns the events of a failure that help to explain it. Those are the events
-// about its object or about no object, except for routine ones. The teardown is left
+// about its object, about those that bear on that, or about no object, except for routine ones. The teardown is left
 // out if the violation was established before it.
 func Select(f result.Failure) []history.Event {
-	s := selector{violation: f.Violation, owners: map[string]history.Ref{}, lastReadFailed: map[string]bool{}}
+	s := selector{violation: f.Violation, involved: involvedObjects(f), owners: map[string]history.Ref{}, lastReadFailed: map[string]bool{}}
 	var kept []history.Event
 	for _, e := range f.History.Events {
 		s.noteOwners(e)
@@ -58,13 +58,38 @@ func addsUnrelatedResource(e history.Event, f result.Failure) bool {
 // did anything. Some findings are made when the iteration has settled, which is the same
 // virtual instant at which the teardown starts.
 func establishedBeforeTeardown(v result.Violation, teardownStart time.Duration) bool {
-	madeOnceSettled := []result.Finding{result.Leak, result.Halted, result.NeedlessHalt, result.Stuck}
+	madeOnceSettled := []result.Finding{result.Leak, result.Halted, result.NeedlessHalt, result.Stuck, result.StaleStatus, result.LostSecret}
 	return v.At < teardownStart || (v.At == teardownStart && slices.Contains(madeOnceSettled, v.Finding))
+}
+
+// involvedObjects returns a failure's object, its parent and its children, the Secrets and the namespace of its set, and
+// the objects whose resources blocked a delete for it.
+func involvedObjects(f result.Failure) map[history.Ref]bool {
+	object := f.Violation.Object
+	involved := map[history.Ref]bool{object: true}
+	madeFor := map[string]history.Ref{}
+	set := 0
+	for _, e := range f.History.Events {
+		switch o, c := e.Object, e.Call; {
+		case o != nil && o.Ref == object:
+			involved[o.Parent] = true
+			set = o.Set
+		case o != nil && (o.Parent == object || (o.Supporting && o.Set == set)):
+			involved[o.Ref] = true
+		case c != nil && c.Op == history.CloudCreate:
+			madeFor[c.Name] = c.For
+		case c != nil && c.For == object && c.BlockedBy != "":
+			involved[madeFor[c.BlockedBy]] = true
+		}
+	}
+	return involved
 }
 
 // A selector decides for each event of a history, in order, whether it helps to explain a violation.
 type selector struct {
 	violation result.Violation
+	// involved holds the objects whose events are relevant.
+	involved map[history.Ref]bool
 	// owners has the object of each resource whose object is known, by ID.
 	owners map[string]history.Ref
 	// lastReadFailed has the IDs of the resources whose latest read failed or met a fault.
@@ -84,11 +109,12 @@ func (s *selector) noteOwners(e history.Event) {
 }
 
 // isRelevant reports whether an event is about the violation's resource or object, or about
-// no object in particular. Every event is relevant to a violation that has no object.
+// no object in particular. Every event is relevant to a violation that has no object. So is every
+// fault to a stuck object, which may be waiting for another that the fault hit.
 func (s *selector) isRelevant(e history.Event) bool {
 	var about history.Ref
 	switch {
-	case mentionsResource(e, s.violation.ID):
+	case mentionsResource(e, s.violation.ID), s.violation.Finding == result.Stuck && showsFault(e):
 		return true
 	case e.Call != nil && !slices.ContainsFunc(e.Call.Struck, fault.AffectsEveryObject):
 		about = e.Call.For
@@ -101,7 +127,7 @@ func (s *selector) isRelevant(e history.Event) bool {
 	case e.Panic != nil:
 		about = e.Panic.Object
 	}
-	return about == history.Ref{} || s.violation.Object == history.Ref{} || about == s.violation.Object
+	return about == history.Ref{} || s.violation.Object == history.Ref{} || s.involved[about]
 }
 
 // isRoutine reports whether an event is too ordinary to be worth a line in the story.
@@ -129,7 +155,7 @@ func (s *selector) isRoutineCall(c *history.Call) bool {
 		return false
 	case history.CloudGet, history.CloudList:
 		// The first read that works again shows when a series of failures ended, so it is not routine.
-		failed := c.Outcome != history.OK || len(c.Struck) > 0
+		failed := c.Outcome != history.OK || len(c.Struck) > 0 || len(c.Missed) > 0
 		previousFailed := s.lastReadFailed[c.Name]
 		s.lastReadFailed[c.Name] = failed
 		return !failed && !previousFailed
@@ -143,7 +169,7 @@ func mentionsResource(e history.Event, id string) bool {
 	case id == "":
 		return false
 	case e.Call != nil:
-		return e.Call.Op.IsCloud() && e.Call.Name == id
+		return (e.Call.Op.IsCloud() && e.Call.Name == id) || slices.Contains(e.Call.Missed, id)
 	case e.Resource != nil:
 		return e.Resource.ID == id
 	case e.Object != nil:

@@ -1,6 +1,8 @@
 package explain
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -63,7 +65,7 @@ func describeObjectChange(before, after *history.Object) string {
 	}
 	var changes []string
 	if before == nil || before.Gone {
-		before = &history.Object{}
+		before = &history.Object{Ready: after.Supporting}
 		changes = append(changes, "appears")
 	}
 	if !slices.Equal(before.IDs, after.IDs) {
@@ -78,8 +80,18 @@ func describeObjectChange(before, after *history.Object) string {
 		}
 	}
 	describeFlag(before.Ready, after.Ready, "is ready", "is not ready")
+	describeFlag(before.Paused, after.Paused, "is paused", "is no longer paused")
+	describeFlag(before.Halted, after.Halted, "is halted", "is no longer halted")
+	describeFlag(before.Refused, after.Refused, "is refused", "is no longer refused")
 	describeFlag(before.Unsynced, after.Unsynced, "is not synced", "is synced")
 	describeFlag(before.Deleting, after.Deleting, "is being deleted", "is back")
+	if after.Edits > before.Edits {
+		changes = append(changes, "is edited")
+	}
+	for _, field := range slices.Sorted(maps.Keys(after.Kept)) {
+		what := cmp.Or(field, "secret")
+		describeFlag(before.Kept[field] != "", after.Kept[field] != "", "keeps its "+what, "loses its "+what)
+	}
 	if before.Incomplete() && after.Pending.IsZero() {
 		changes = append(changes, "loses its pending stamp")
 	}

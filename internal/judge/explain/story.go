@@ -9,7 +9,6 @@ import (
 
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/text/escape"
-	"github.com/soaksim/soaksim/internal/text/humanize"
 	"github.com/soaksim/soaksim/result"
 )
 
@@ -92,46 +91,4 @@ func panicStack(f result.Failure) []string {
 		lines[i] = "    " + lines[i]
 	}
 	return lines
-}
-
-// closingLines returns the remarks that end a story: whether events are missing, and
-// either that the failure is flaky or what shrinking achieved.
-func closingLines(f result.Failure, allEvents bool) []string {
-	var lines []string
-	if allEvents && f.EventsOmitted > 0 {
-		lines = append(lines, "Left out of this history: "+humanize.Count(f.EventsOmitted, "event")+".")
-	}
-	if f.Flaky {
-		return append(lines, "Flaky: the same iteration did not show this again, so a replay may pass.")
-	}
-	if shrinking := describeShrinking(f.Before, f.After); shrinking != "" {
-		lines = append(lines, shrinking)
-	}
-	return lines
-}
-
-// describeShrinking says how much of the original failure was left after shrinking, as in
-// "1 of 3 faults is enough." It returns "" if shrinking took nothing away.
-func describeShrinking(before, after result.Size) string {
-	var sentences []string
-	if before.Faults > 0 && after.Faults == 0 && after.Objects > 0 {
-		sentences = append(sentences, "It takes no fault.")
-	}
-	var reductions []string
-	thingsLeft := 0
-	noteReduction := func(had, has int, noun string) {
-		if has > 0 && has < had {
-			reductions = append(reductions, humanize.Number(has)+" of "+humanize.Count(had, noun))
-			thingsLeft += has
-		}
-	}
-	noteReduction(before.Faults, after.Faults, "fault")
-	noteReduction(before.Objects, after.Objects, "object")
-	switch {
-	case thingsLeft == 1:
-		sentences = append(sentences, reductions[0]+" is enough.")
-	case thingsLeft > 1:
-		sentences = append(sentences, strings.Join(reductions, " and ")+" are enough.")
-	}
-	return strings.Join(sentences, " ")
 }

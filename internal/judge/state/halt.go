@@ -26,8 +26,14 @@ type Halt struct {
 
 // IsHalted reports whether the controller has halted on an object: its create has no recorded
 // outcome, it is not ready, and a running controller has long since stopped calling the cloud for it.
+// Where the target says how a halt shows, the object's word is enough.
 func (s *State) IsHalted(o *Object) bool {
-	if o.Gone || o.Ready || !o.Incomplete() || len(s.Running) == 0 {
+	switch {
+	case o.Gone || o.Ready || o.Paused:
+		return false
+	case o.Halted:
+		return s.Now-o.haltedSince >= s.haltPatience
+	case !o.Incomplete() || len(s.Running) == 0:
 		return false
 	}
 	reconciledAndLeftAlone := s.Now-o.idleSince >= s.haltPatience
@@ -66,7 +72,7 @@ func (s *State) Halts() []Halt {
 			}
 		}
 		for _, r := range s.Resources {
-			if len(halt.Unrecorded) == 0 && r.Owner == nil && CanRecord(o.Object, r.Kind) && isCandidate(r) {
+			if len(halt.Unrecorded) == 0 && r.Owner == nil && Fits(history.Part{Kind: o.ResourceKind}, r.Kind) && isCandidate(r) {
 				explained[r] = true
 				halt.Unrecorded = append(halt.Unrecorded, r)
 			}
@@ -78,25 +84,4 @@ func (s *State) Halts() []Halt {
 
 func (h Halt) explainsKind(kind string) bool {
 	return slices.ContainsFunc(h.Unrecorded, func(r *Resource) bool { return r.Kind == kind })
-}
-
-// WaitsForHalt reports whether an object can only be waiting for a halted one of the same set.
-// Either it has not begun to create, or it is being deleted and its resource is a parent of the
-// halted one's. halts is the result of Halts.
-func (s *State) WaitsForHalt(o *Object, halts []Halt) bool {
-	isChildOfOurs := func(r *Resource) bool {
-		return slices.ContainsFunc(r.Parents, func(id string) bool { return slices.Contains(o.IDs, id) })
-	}
-	for _, halt := range halts {
-		if halt.Set != o.Set {
-			continue
-		}
-		if !o.Deleting && !o.triedToCreate {
-			return true
-		}
-		if o.Deleting && slices.ContainsFunc(append(s.ExistingResourcesOf(halt.Object), halt.Unrecorded...), isChildOfOurs) {
-			return true
-		}
-	}
-	return false
 }

@@ -2,21 +2,14 @@ package state
 
 import (
 	"slices"
-
-	"github.com/soaksim/soaksim/history"
 )
-
-// CanRecord reports whether the IDs of an object can refer to resources of a kind.
-func CanRecord(o *history.Object, resourceKind string) bool {
-	return o.ResourceKind == "" || o.ResourceKind == resourceKind
-}
 
 // ExistingResourcesOf returns the cloud resources whose IDs an object holds, leaving out those that no longer exist.
 func (s *State) ExistingResourcesOf(o *Object) []*Resource {
 	var recorded []*Resource
 	for _, id := range o.IDs {
 		for _, r := range s.resourcesByID[id] {
-			if r.exists() && CanRecord(o.Object, r.Kind) {
+			if r.exists() && Records(o.Object, r.Kind, id) {
 				recorded = append(recorded, r)
 			}
 		}
@@ -26,25 +19,28 @@ func (s *State) ExistingResourcesOf(o *Object) []*Resource {
 
 // Recorders returns the existing objects that record the resource of this kind and ID.
 func (s *State) Recorders(kind, id string) []*Object {
-	return slices.DeleteFunc(slices.Clone(s.objectsByID[id]), func(o *Object) bool { return !CanRecord(o.Object, kind) })
+	return slices.DeleteFunc(slices.Clone(s.objectsByID[id]), func(o *Object) bool { return !Records(o.Object, kind, id) })
 }
 
 // Recorder returns the first of Recorders, or nil.
 func (s *State) Recorder(kind, id string) *Object {
 	for _, o := range s.objectsByID[id] {
-		if CanRecord(o.Object, kind) {
+		if Records(o.Object, kind, id) {
 			return o
 		}
 	}
 	return nil
 }
 
-// onlyObserves reports whether the object may neither change nor delete what it records.
-func (o *Object) onlyObserves() bool { return o.ObserveOnly && o.Orphan }
+// OnlyObserves reports whether the object may neither change nor delete what it records.
+func (o *Object) OnlyObserves() bool { return o.ObserveOnly && o.Orphan }
 
 // IsBystanderOf reports whether the object only observes a resource that is another's, and
 // so has no say in whether it stays.
-func (o *Object) IsBystanderOf(r *Resource) bool { return o.onlyObserves() && r.Owner != o }
+func (o *Object) IsBystanderOf(r *Resource) bool { return o.OnlyObserves() && r.Owner != o }
+
+// IsReplaceable reports whether the object's kind says that an edit replaces its resource, and r is one that is due for that.
+func (o *Object) IsReplaceable(r *Resource) bool { return o.EditReplaces && r.OutdatedStep != 0 }
 
 // Leaked returns the resources that nothing accounts for: no object records them, and no [Halt] explains them.
 func (s *State) Leaked() []*Resource {
@@ -70,22 +66,9 @@ func (s *State) isUnrecorded(r *Resource) bool {
 	if !r.MadeByController() && !imported {
 		return false
 	}
-	return r.DeletedStep == 0 && !r.Orphaned && s.Recorder(r.Kind, r.ID) == nil
-}
-
-// DiffersFromSpec reports whether a resource is not as an object wants it. Where the target
-// does not say how to read the spec, only a drift fault makes it differ.
-func DiffersFromSpec(o *history.Object, r *history.Resource) bool {
-	if o.ObserveOnly {
+	// The controller has had no chance to store an ID on an object that has been paused since.
+	if o := r.Owner; o != nil && o.Paused && !o.Gone && len(o.IDs) == 0 && !r.WasRecorded && r == o.Made[len(o.Made)-1] {
 		return false
 	}
-	if o.Wants == nil {
-		return r.Drifted
-	}
-	for field, want := range o.Wants {
-		if r.Fields[field] != want {
-			return true
-		}
-	}
-	return false
+	return r.DeletedStep == 0 && !r.Orphaned && s.Recorder(r.Kind, r.ID) == nil
 }

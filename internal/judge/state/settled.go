@@ -6,13 +6,13 @@ import (
 	"github.com/soaksim/soaksim/history"
 )
 
-// Settled reports whether there is no point in waiting longer: each object is gone, is held up
-// by a [Halt], or has converged, and nothing new has leaked. A leak keeps the wait going, so that a
+// Settled reports whether there is no point in waiting longer: each object is gone, is left alone or waits
+// for one that is, or has converged, and nothing new has leaked. A leak keeps the wait going, so that a
 // controller that cleans up slowly is not blamed. One that was there when teardown began has had its wait.
 func (s *State) Settled() bool {
-	halts := s.Halts()
+	obstacles := s.Obstacles()
 	for _, o := range s.Objects {
-		if !s.isSettled(o, halts) {
+		if !s.isSettled(o, obstacles) {
 			return false
 		}
 	}
@@ -20,23 +20,32 @@ func (s *State) Settled() bool {
 }
 
 // isSettled reports whether the controller has nothing left that it could do for an object.
-func (s *State) isSettled(o *Object, halts []Halt) bool {
-	if o.Gone || s.IsHalted(o) {
+func (s *State) isSettled(o *Object, obstacles []Halt) bool {
+	switch {
+	case o.Gone || o.Paused || s.IsHalted(o):
 		return true
+	case s.Phase == history.Teardown:
+		return s.MayOutlastTeardown(o) || (o.Deleting && s.WaitsForAnother(o, obstacles))
+	case o.Ready && !o.Deleting && !o.Refused:
+		return s.hasConverged(o) || (!o.Unsynced && len(o.IDs) == 0 && s.WaitsForAnother(o, obstacles))
 	}
-	claimsHealth := o.Ready && !o.Deleting
-	if claimsHealth && !s.isUpToDate(o) {
-		return false
-	}
-	if s.WaitsForHalt(o, halts) {
-		return true
-	}
-	// During teardown, every other object has to go.
-	return s.Phase != history.Teardown && claimsHealth && len(s.ExistingResourcesOf(o)) > 0
+	return s.IsLeftAlone(o) || s.WaitsForAnother(o, obstacles)
 }
 
-// isUpToDate reports whether an object is synced, and its resources are as its spec wants them.
-func (s *State) isUpToDate(o *Object) bool {
-	differs := func(r *Resource) bool { return DiffersFromSpec(o.Object, r.Resource) }
-	return !o.Unsynced && !slices.ContainsFunc(s.ExistingResourcesOf(o), differs)
+// hasConverged reports whether a ready object is all that it should be, and the controller has shown that it can leave it so.
+func (s *State) hasConverged(o *Object) bool {
+	_, missing := s.MissingPart(o)
+	_, lost := s.LostValue(o)
+	return !o.Unsynced && !missing && !lost && s.OutOfLine(o) == nil && s.SurplusKind(o) == "" && !o.writing.isWorthWatching(s.Now)
+}
+
+// ClaimsHealth reports whether an object says that all is well, where the controller answers for that.
+func ClaimsHealth(o *history.Object) bool {
+	return o.Ready && !o.Unsynced && !o.Refused && !o.Paused && !o.Deleting && !o.Gone
+}
+
+// AnyClaimsHealthWrongly reports whether, before the teardown, an object claims health while a resource of its differs from its spec.
+func (s *State) AnyClaimsHealthWrongly() bool {
+	return s.Phase == history.Settle &&
+		slices.ContainsFunc(s.Objects, func(o *Object) bool { return ClaimsHealth(o.Object) && s.OutOfLine(o) != nil })
 }

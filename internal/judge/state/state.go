@@ -32,11 +32,17 @@ type State struct {
 	StatusUnwritable []Span
 	// CloudUnreadable holds the times at which an outage made every get from the cloud fail.
 	CloudUnreadable []Span
+	// CalmSince is when the chaos phase ended, or the last outage if that is later. It may lie in the future.
+	CalmSince time.Duration
 
 	objectsByRef map[history.Ref]*Object
 	// objectsByID holds, for each resource ID, the existing objects that record it.
 	objectsByID   map[string][]*Object
 	resourcesByID map[string][]*Resource
+	// childrenByParent holds the objects that have ever had each parent.
+	childrenByParent map[history.Ref][]*Object
+	// ended holds the names of the processes that have exited or crashed.
+	ended map[string]bool
 	// runningSince is when a process last came up after a time with none.
 	runningSince time.Duration
 	// haltPatience is how long the controller must have left an object alone for it to count as halted.
@@ -69,6 +75,21 @@ type Object struct {
 	// MainKind is the kind of resource that the object stands for: the one that the target
 	// names, or else the one that its first create asked for. Other kinds are parts of that.
 	MainKind string
+	// Made holds the resources that were made for it, oldest first.
+	Made []*Resource
+	// UnsyncedSince is when it last went from synced to not synced.
+	UnsyncedSince time.Duration
+	// LastCloudWrite is when the controller last tried to create, update or delete anything for it.
+	LastCloudWrite time.Duration
+
+	// parent is its latest Parent, which a restore does not take away.
+	parent history.Ref
+	// createdStep, editStep and reconcileStep are the numbers of the events at which it appeared, was last
+	// edited, and last began a reconcile.
+	createdStep, editStep, reconcileStep int
+	// haltedSince is when it last began to say that it is halted.
+	haltedSince time.Duration
+	writing     writeStreak
 
 	triedToCreate bool
 	// pendingStep is the number of the event that gave the pending stamp its value.
@@ -99,9 +120,17 @@ type Resource struct {
 	Orphaned bool
 	// HasSibling is set once an object has recorded it together with another of its kind.
 	HasSibling bool
+	// WasRecorded is set once any object has recorded it.
+	WasRecorded bool
+	// OutdatedStep is the number of the event from which it no longer fitted its object, through an edit or
+	// a drift, or 0.
+	OutdatedStep int
 }
 
-// Object returns the object of this name, which may be gone, or nil if there has never been one.
+// HasEnded reports whether the process of this name has exited or crashed.
+func (s *State) HasEnded(process string) bool { return s.ended[process] }
+
+// Object returns the latest object of this name, which may be gone, or nil if there has never been one.
 func (s *State) Object(ref history.Ref) *Object { return s.objectsByRef[ref] }
 
 // ResourcesWithID returns the resources that have had this ID, oldest first. There can be

@@ -27,6 +27,8 @@ func NewTracker(haltPatience time.Duration) *Tracker {
 		objectsByRef:         map[history.Ref]*Object{},
 		objectsByID:          map[string][]*Object{},
 		resourcesByID:        map[string][]*Resource{},
+		childrenByParent:     map[history.Ref][]*Object{},
+		ended:                map[string]bool{},
 		haltPatience:         haltPatience,
 		leakedBeforeTeardown: map[*Resource]bool{},
 	}}
@@ -71,6 +73,9 @@ func (t *Tracker) Apply(e *history.Event) {
 func (t *Tracker) applyPhase(phase history.Phase) {
 	s := &t.state
 	s.Phase = phase
+	if phase == history.Settle {
+		s.CalmSince = max(s.CalmSince, s.Now)
+	}
 	if phase == history.Teardown {
 		for _, r := range s.Leaked() {
 			s.leakedBeforeTeardown[r] = true
@@ -99,6 +104,7 @@ func (t *Tracker) applyProcess(e *history.Event) {
 	if s.Running[e.By] || e.Process == history.Paused {
 		return
 	}
+	s.ended[e.By] = e.Process != history.Stopping
 	// This process is ending. Its successor has yet to show that it, too, leaves its objects alone.
 	for _, o := range s.Objects {
 		if o.lastReconciledBy == e.By {
@@ -111,6 +117,8 @@ func (t *Tracker) applyReconcile(e *history.Event) {
 	if o := t.state.Object(e.Reconcile.Object); o != nil {
 		o.idleSince = min(o.idleSince, e.At)
 		o.lastReconciledBy = e.By
+		o.reconcileStep = t.step
+		o.writing.beginReconcile(o.Ready)
 	}
 }
 
@@ -120,8 +128,15 @@ func (t *Tracker) applyCloudCall(e *history.Event) {
 	if o == nil {
 		return
 	}
-	o.idleSince = never
-	o.lastCloudCall = e.At
+	o.writing.addCall(e, o)
+	if e.Call.Op.IsCloudWrite() {
+		o.LastCloudWrite = e.At
+	}
+	// A request that lands late does not show that any controller is still at work on the object.
+	if !t.state.ended[e.By] {
+		o.idleSince = never
+		o.lastCloudCall = e.At
+	}
 	if e.Call.Op == history.CloudCreate {
 		o.MainKind = cmp.Or(o.MainKind, e.Call.Kind)
 		o.triedToCreate = true
@@ -142,104 +157,11 @@ func (t *Tracker) applyKubeCall(call *history.Call) {
 func (t *Tracker) applyOutage(e *history.Event) {
 	s := &t.state
 	outage := Span{From: e.At, To: e.At + e.Fault.For}
+	s.CalmSince = max(s.CalmSince, outage.To)
 	if e.Fault.Op.Matches(history.CloudGet) {
 		s.CloudUnreadable = append(s.CloudUnreadable, outage)
 	}
 	if e.Fault.Op.Matches(history.KubeStatus) {
 		s.StatusUnwritable = append(s.StatusUnwritable, outage)
 	}
-}
-
-func (t *Tracker) applyObject(e *history.Event) {
-	s := &t.state
-	o := s.Object(e.Object.Ref)
-	if o == nil {
-		o = &Object{Object: &history.Object{}, MainKind: e.Object.ResourceKind, idleSince: never, lastCloudCall: e.At}
-		s.objectsByRef[e.Object.Ref] = o
-		s.Objects = append(s.Objects, o)
-	}
-	o.Previous = o.Object
-	o.Object = e.Object
-	o.Versions = append(o.Versions, Version[history.Object]{At: e.At, State: e.Object})
-	// A stamp that comes back from a backup is no new attempt.
-	if !o.Pending.Equal(o.Previous.Pending) && e.By != history.Backup {
-		o.pendingStep = t.step
-	}
-	if !o.Succeeded.Equal(o.Previous.Succeeded) {
-		o.SucceededAt = e.At
-	}
-	t.reindexIDs(o)
-	t.updateRecordedResources(o, e.By)
-}
-
-// reindexIDs lists an object under the IDs that it records now, in place of those that it recorded before.
-func (t *Tracker) reindexIDs(o *Object) {
-	index := t.state.objectsByID
-	for _, id := range o.Previous.IDs {
-		index[id] = slices.DeleteFunc(index[id], func(other *Object) bool { return other == o })
-	}
-	if !o.Gone {
-		for _, id := range o.IDs {
-			index[id] = append(index[id], o)
-		}
-	}
-}
-
-// updateRecordedResources works out what a write to an object, by the given actor, means for the resources that it records.
-func (t *Tracker) updateRecordedResources(o *Object, by string) {
-	recorded := t.state.ExistingResourcesOf(o)
-	for _, r := range recorded {
-		// An object that manages a resource takes it over from one that only observes it.
-		if r.Owner == nil || (r.Owner.onlyObserves() && !o.onlyObserves()) {
-			r.Owner = o
-		}
-		if o.IsBystanderOf(r) {
-			continue
-		}
-		// A restore removes an object only to make it again.
-		r.Orphaned = o.Gone && o.Orphan && by != history.Backup
-		if slices.ContainsFunc(recorded, func(other *Resource) bool { return other != r && other.Kind == r.Kind }) {
-			r.HasSibling = true
-		}
-	}
-}
-
-func (t *Tracker) applyResource(e *history.Event) {
-	if e.Resource.Change == history.Created {
-		t.addResource(e)
-	}
-	r := t.state.Resource(e.Resource.Kind, e.Resource.ID)
-	r.Resource = e.Resource
-	r.Reads = append(r.Reads, Version[history.Resource]{At: r.GetAt, State: e.Resource})
-	switch r.Change {
-	case history.Deleting, history.Deleted:
-		r.DeletedStep = cmp.Or(r.DeletedStep, t.step)
-	case history.Restored:
-		r.DeletedStep = 0
-	}
-}
-
-// addResource adds the resource that an event creates, and finds its owner.
-func (t *Tracker) addResource(e *history.Event) {
-	s := &t.state
-	r := &Resource{
-		Resource:    e.Resource,
-		CreatedAt:   e.At,
-		CreatedStep: t.step,
-		Preexisting: AddsPreexisting(e),
-	}
-	if r.MadeByController() && t.lastCloudCall != nil {
-		r.CreateCall = t.lastCloudCall
-		r.Owner = s.Object(t.lastCloudCall.Call.For)
-	}
-	if r.Owner == nil {
-		r.Owner = s.Recorder(r.Kind, r.ID)
-	}
-	s.Resources = append(s.Resources, r)
-	s.resourcesByID[r.ID] = append(s.resourcesByID[r.ID], r)
-}
-
-// AddsPreexisting reports whether an event adds a resource that was there before the controller started.
-func AddsPreexisting(e *history.Event) bool {
-	return e.Resource != nil && e.Resource.Change == history.Created && e.By == history.Cloud && !e.Resource.CloudMade
 }

@@ -103,11 +103,14 @@ func (r comparedRate) significantlyHigher(level float64) bool {
 
 // comparableRates pairs the counts of a run with those of its baseline, which is the zero Run
 // if there is none. It leaves out findings that are expected in all iterations or at a given
-// rate.
+// rate, those that are only advisory, and those that the baseline never counted.
 func comparableRates(run, baseline result.Run) []comparedRate {
 	var rates []comparedRate
 	name := Name(run)
 	for _, f := range Findings(run) {
+		if slices.Contains(run.Advisory, f) || neverCounted(baseline, f) {
+			continue
+		}
 		if want := Expected(run, f); want == result.None || want == result.Some || want == result.Any {
 			change := result.RateChange{
 				Run: name, Target: run.Target, Finding: f, Count: run.Findings[f], Iterations: run.Iterations,
@@ -117,6 +120,13 @@ func comparableRates(run, baseline result.Run) []comparedRate {
 		}
 	}
 	return rates
+}
+
+// neverCounted reports whether a run was made before a finding existed. Only an invariant or one of the strict findings can be that new.
+func neverCounted(run result.Run, f result.Finding) bool {
+	_, counted := run.Findings[f]
+	alwaysExisted := slices.Contains(result.Findings(), f) && !slices.Contains(result.StrictFindings(), f)
+	return run.Iterations > 0 && !counted && !alwaysExisted
 }
 
 func indexByKey(runs []result.Run) map[string]result.Run {

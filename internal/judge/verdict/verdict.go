@@ -73,19 +73,20 @@ func Expected(run result.Run, f result.Finding) result.Expectation {
 
 // judgeRun sets the verdict of one run, and the reasons for it. A broken expectation fails
 // even a run that is otherwise undecided, but a rate above the baseline's does not. A run that
-// created nothing is always undecided.
+// created nothing is always undecided, unless its faults are why.
 func judgeRun(run *result.Run, isShard bool, baseline *result.Comparison) {
 	complete := !isShard && run.Iterations >= run.Planned
 	broken, worsened := judgeFindings(run, complete, baseline)
 	undecided := undecidedReasons(run, complete)
-	run.Reasons = slices.Concat(broken, worsened, undecided)
+	untested := brokenKindReasons(run)
+	run.Reasons = slices.Concat(broken, worsened, undecided, untested)
 	switch {
-	case run.Iterations > 0 && run.Creates == 0:
+	case run.Iterations > 0 && run.Creates == 0 && !run.FaultsPreventedCreates:
 		run.Verdict = result.Undecided
 		run.Reasons = append([]string{nothingCreatedReason(run)}, undecided...)
 	case len(broken) > 0:
 		run.Verdict = result.Failed
-	case len(undecided) > 0:
+	case len(undecided) > 0 || len(untested) > 0:
 		run.Verdict = result.Undecided
 	case len(worsened) > 0:
 		run.Verdict = result.Failed
@@ -170,7 +171,7 @@ func undecidedReasons(run *result.Run, complete bool) []string {
 		all = append(all, fmt.Sprintf("only %d of %d iterations finished", run.Iterations, run.Planned))
 	}
 	for _, f := range run.Faults {
-		if complete && f.Fired == 0 {
+		if complete && f.Fired == 0 && !f.Optional {
 			all = append(all, fmt.Sprintf("the fault %s fired in no iteration, so what it guards against was not tested", f.Fault))
 		}
 	}

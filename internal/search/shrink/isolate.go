@@ -86,7 +86,9 @@ func (set failingSet) specAlone(spec scenarios.Spec, h history.History) scenario
 	spec = pinChoices(spec, h)
 	spec.Faults = set.faultsAffecting(declared, h)
 	spec.Duration += isolationSlack - set.createdAt
-	spec.Workload = scenarios.Workload{Objects: 1, DeleteAfter: scenarios.Fixed(set.lifetime), ReplaceAfter: scenarios.Fixed(scenarios.Never)}
+	spec.Workload = scenarios.Workload{
+		Objects: 1, DeleteAfter: scenarios.Fixed(set.lifetime), ReplaceAfter: scenarios.Fixed(scenarios.Never), DeleteBy: spec.Workload.DeleteBy,
+	}
 	for _, lag := range fault.Lags() {
 		drawn := slices.IndexFunc(h.Choices, func(c history.Choice) bool { return c.What == lag.Setting && c.Whom == set.object.Name })
 		if drawn >= 0 {
@@ -122,7 +124,9 @@ func (set failingSet) faultsAffecting(declared []scenarios.Fault, h history.Hist
 		object, onOurObject := set.firstCopyNames[e.Fault.Object]
 		switch {
 		case inject.KindOf(f).Scope == fault.OnProcess && latestCall != nil:
-			f.When = scenarios.After
+			if inject.KindOf(f).Takes("when") {
+				f.When = scenarios.After
+			}
 			faults = append(faults, inject.AtPlace(f, *latestCall))
 		case e.Fault.Call == nil && (onOurObject || f.Object == ""):
 			faults = append(faults, inject.AtMoment(f, max(0, e.At-set.createdAt), object))

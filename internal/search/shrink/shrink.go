@@ -33,10 +33,13 @@ type shrinker struct {
 	outcome worker.Outcome
 	// plays and events count the work done, against maxPlays and maxEvents.
 	plays, events int
+	// problem is what stopped a play, and the shrinking with it.
+	problem *result.Problem
 }
 
 // Shrink returns the smallest spec that it found, and its outcome. reproduced is
-// false if the spec as given does not show the finding.
+// false if the spec as given does not show the finding. If that is because a play of it met a problem,
+// such as a freeze, the outcome has that.
 func Shrink(spec scenarios.Spec, finding result.Finding, play Play) (small scenarios.Spec, out worker.Outcome, reproduced bool) {
 	s := &shrinker{finding: finding, play: play, best: spec}
 	for range attemptsToReproduce {
@@ -46,7 +49,7 @@ func Shrink(spec scenarios.Spec, finding result.Finding, play Play) (small scena
 		}
 	}
 	if !reproduced {
-		return spec, s.outcome, false
+		return spec, worker.Outcome{Problem: s.problem}, false
 	}
 	// Shortening first makes every later play cheap.
 	s.shorten()
@@ -81,6 +84,7 @@ func (s *shrinker) playAndKeep(spec scenarios.Spec) bool {
 	if err != nil || out.Problem != nil {
 		// A freeze costs seconds each time, so one is enough.
 		s.plays = maxPlays
+		s.problem = out.Problem
 		return false
 	}
 	// The same finding on another kind of object is another failure.
@@ -129,7 +133,7 @@ func (s *shrinker) tryWithout(from, to int) bool {
 	return renumbered && s.try(spec)
 }
 
-// loneFault tries each fault by itself, at the first call of its kind. Most failures need no more.
+// tryEachFaultAlone tries each fault by itself, at the first call of its kind. Most failures need no more.
 func (s *shrinker) tryEachFaultAlone() {
 	for _, f := range slices.Backward(s.best.Faults) {
 		f.Nth = min(f.Nth, 1)

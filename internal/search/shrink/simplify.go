@@ -18,6 +18,8 @@ func (s *shrinker) simplify() {
 		func(c *scenarios.Spec) { c.Workload.ReplaceAfter = defaults.Workload.ReplaceAfter },
 		func(c *scenarios.Spec) { c.Workload.DeleteAfter = defaults.Workload.DeleteAfter },
 		func(c *scenarios.Spec) { c.Workload.CreateAt = defaults.Workload.CreateAt },
+		func(c *scenarios.Spec) { c.Workload.SameName = false },
+		func(c *scenarios.Spec) { c.Workload.DeleteBy = defaults.Workload.DeleteBy },
 		func(c *scenarios.Spec) { c.Controller.Replicas = 1 },
 		func(c *scenarios.Spec) { c.Controller.ClockOffset = nil },
 		func(c *scenarios.Spec) { c.Kube = defaults.Kube },

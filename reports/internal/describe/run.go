@@ -51,7 +51,7 @@ type FindingRow struct {
 	// Count is the number of iterations that showed the finding, and Rate their share of all iterations.
 	Count, Rate string
 	Expected    string
-	// Remark is "unmet" or empty. After a comparison with a baseline it may also be "new", "worse" or "known".
+	// Remark is "unmet", "advisory" or empty. After a comparison with a baseline it may also be "new", "worse" or "known".
 	Remark string
 	// Unmet is set if the finding fails the run, as it does with the remarks "unmet", "new" and "worse".
 	Unmet bool
@@ -99,6 +99,8 @@ func (r Run) remarkOn(finding result.Finding) string {
 		return "worse"
 	case r.IsUnmet(finding):
 		return "unmet"
+	case slices.Contains(r.Advisory, finding):
+		return "advisory"
 	}
 	return ""
 }
@@ -154,7 +156,7 @@ func (r Run) FatalProblems() []Note {
 }
 
 // Warnings returns what does not change the verdict but limits what it is worth: problems
-// that are not fatal, creates that went unchecked, and failures that did not repeat.
+// that are not fatal, what went untested or unchecked, advisory findings, and failures that did not repeat.
 func (r Run) Warnings() []Note {
 	var notes []Note
 	for _, problem := range r.Problems {
@@ -163,11 +165,17 @@ func (r Run) Warnings() []Note {
 			notes = append(notes, problemNote(text, problem))
 		}
 	}
+	for _, warning := range r.Run.Warnings {
+		notes = append(notes, Note{Text: escape.Line(warning)})
+	}
 	if r.UntiedCreates > 0 {
 		notes = append(notes, Note{Text: fmt.Sprintf("%s of %s could not be tied to an object, and went unchecked for duplicates",
 			humanize.Number(r.UntiedCreates), humanize.Count(r.Creates, "create"))})
 	}
 	for _, f := range r.Failures {
+		if slices.Contains(r.Advisory, f.Finding) {
+			notes = append(notes, Note{Text: escape.Line(fmt.Sprintf("%s, which fails only a strict run: %s", f.Finding, f.Violation.Message))})
+		}
 		if f.Flaky {
 			notes = append(notes, Note{Text: escape.Line(fmt.Sprintf(
 				"%s is flaky: iteration %d (seed %d) did not show it again", f.Finding, f.Iteration, f.Seed))})

@@ -47,6 +47,7 @@ type runView struct {
 	Anchor string
 	// ParamTexts has "name=value" for each param, sorted by name.
 	ParamTexts  []string
+	KindLines   []string
 	FaultTotals []describe.FaultTotal
 	// FailureViews has the failures that broke an expectation first.
 	FailureViews []failureView
@@ -99,7 +100,7 @@ func newPageView(r *result.Report) pageView {
 }
 
 func newRunView(run describe.Run, anchor string) runView {
-	view := runView{Run: run, Anchor: anchor, FaultTotals: describe.FaultTotals(run.Run)}
+	view := runView{Run: run, Anchor: anchor, KindLines: describe.KindLines(run.Run), FaultTotals: describe.FaultTotals(run.Run)}
 	for _, name := range slices.Sorted(maps.Keys(run.Params)) {
 		view.ParamTexts = append(view.ParamTexts, escape.Line(name+"="+run.Params[name]))
 	}

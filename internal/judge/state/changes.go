@@ -1,0 +1,160 @@
+package state
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/soaksim/soaksim/history"
+)
+
+// These methods take in the changes to objects and to resources.
+
+func (t *Tracker) applyObject(e *history.Event) {
+	s := &t.state
+	o := s.Object(e.Object.Ref)
+	// An object that comes back from a backup is the same one. Any other that takes a name is new.
+	if o == nil || (o.Gone && e.By != history.Backup) {
+		o = &Object{Object: &history.Object{}, MainKind: e.Object.ResourceKind, createdStep: t.step, idleSince: never, lastCloudCall: e.At}
+		s.objectsByRef[e.Object.Ref] = o
+		s.Objects = append(s.Objects, o)
+	}
+	o.Previous = o.Object
+	o.Object = e.Object
+	o.Versions = append(o.Versions, Version[history.Object]{At: e.At, State: e.Object})
+	// A stamp that comes back from a backup is no new attempt.
+	if !o.Pending.Equal(o.Previous.Pending) && e.By != history.Backup {
+		o.pendingStep = t.step
+	}
+	if !o.Succeeded.Equal(o.Previous.Succeeded) {
+		o.SucceededAt = e.At
+	}
+	t.noteFlags(o)
+	t.indexUnderParent(o)
+	t.reindexIDs(o)
+	t.updateRecordedResources(o, e.By)
+	if o.Edits > o.Previous.Edits {
+		o.editStep = t.step
+		for _, r := range append(s.ExistingResourcesOf(o), o.Made...) {
+			r.OutdatedStep = cmp.Or(r.OutdatedStep, t.step)
+		}
+	}
+}
+
+// noteFlags notes the time of each change to an object whose length matters.
+func (t *Tracker) noteFlags(o *Object) {
+	now := t.state.Now
+	if o.Unsynced && !o.Previous.Unsynced {
+		o.UnsyncedSince = now
+	}
+	if o.Halted && !o.Previous.Halted {
+		o.haltedSince = now
+	}
+	// That the controller left a paused object alone does not show that it has halted on it.
+	if o.Previous.Paused {
+		o.idleSince = never
+		o.lastCloudCall = now
+	}
+}
+
+// indexUnderParent lists an object among the children of its parent, if that is a new one.
+func (t *Tracker) indexUnderParent(o *Object) {
+	if o.Parent != (history.Ref{}) && o.Parent != o.parent {
+		o.parent = o.Parent
+		t.state.childrenByParent[o.parent] = append(t.state.childrenByParent[o.parent], o)
+	}
+}
+
+// reindexIDs lists an object under the IDs that it records now, in place of those that it recorded before.
+func (t *Tracker) reindexIDs(o *Object) {
+	index := t.state.objectsByID
+	for _, id := range o.Previous.IDs {
+		index[id] = slices.DeleteFunc(index[id], func(other *Object) bool { return other == o })
+	}
+	if !o.Gone {
+		for _, id := range o.IDs {
+			index[id] = append(index[id], o)
+		}
+	}
+}
+
+// updateRecordedResources works out what a write to an object, by the given actor, means for the resources that it records.
+func (t *Tracker) updateRecordedResources(o *Object, by string) {
+	recorded := t.state.ExistingResourcesOf(o)
+	for _, r := range recorded {
+		r.WasRecorded = true
+		// An object that manages a resource takes it over from one that only observes it.
+		if r.Owner == nil || (r.Owner.OnlyObserves() && !o.OnlyObserves()) {
+			r.Owner = o
+		}
+		if o.IsBystanderOf(r) {
+			continue
+		}
+		// A restore removes an object only to make it again.
+		r.Orphaned = o.Gone && o.Orphan && by != history.Backup
+		if slices.ContainsFunc(recorded, func(other *Resource) bool { return other != r && other.Kind == r.Kind }) {
+			r.HasSibling = true
+		}
+	}
+}
+
+func (t *Tracker) applyResource(e *history.Event) {
+	if e.Resource.Change == history.Created {
+		t.addResource(e)
+	}
+	r := t.state.Resource(e.Resource.Kind, e.Resource.ID)
+	r.Resource = e.Resource
+	r.Reads = append(r.Reads, Version[history.Resource]{At: r.GetAt, State: e.Resource})
+	switch r.Change {
+	case history.Deleting, history.Deleted:
+		r.DeletedStep = cmp.Or(r.DeletedStep, t.step)
+	case history.Restored:
+		r.DeletedStep = 0
+	}
+	if r.OutdatedStep == 0 && r.Owner != nil && isOutdatedByChange(r) {
+		r.OutdatedStep = t.step
+	}
+}
+
+// isOutdatedByChange reports whether the latest change to a resource has left it unfit for its owner. Either it
+// has drifted, or the controller has just worked from the spec as it was before an edit.
+func isOutdatedByChange(r *Resource) bool {
+	o := r.Owner
+	if r.Drifted || o.editStep == 0 {
+		return r.Drifted
+	}
+	for field, want := range wantsOf(o.Object, r.Resource) {
+		if got, has := r.Fields[field]; has && got != want {
+			return true
+		}
+	}
+	return r.Change == history.Created && o.reconcileStep > 0 && o.editStep > o.reconcileStep
+}
+
+// addResource adds the resource that an event creates, and finds its owner.
+func (t *Tracker) addResource(e *history.Event) {
+	s := &t.state
+	r := &Resource{
+		Resource:    e.Resource,
+		CreatedAt:   e.At,
+		CreatedStep: t.step,
+		Preexisting: AddsPreexisting(e),
+	}
+	if r.MadeByController() && t.lastCloudCall != nil {
+		r.CreateCall = t.lastCloudCall
+		r.Owner = s.Object(t.lastCloudCall.Call.For)
+	}
+	if r.Owner != nil {
+		r.Owner.Made = append(r.Owner.Made, r)
+	}
+	if recorder := s.Recorder(r.Kind, r.ID); recorder != nil {
+		r.Owner = cmp.Or(r.Owner, recorder)
+		r.WasRecorded = true
+	}
+	s.Resources = append(s.Resources, r)
+	s.resourcesByID[r.ID] = append(s.resourcesByID[r.ID], r)
+}
+
+// AddsPreexisting reports whether an event adds a resource that was there before the controller started.
+func AddsPreexisting(e *history.Event) bool {
+	return e.Resource != nil && e.Resource.Change == history.Created && e.By == history.Cloud && !e.Resource.CloudMade
+}

@@ -1,0 +1,150 @@
+package state
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/soaksim/soaksim/history"
+)
+
+// PartsOf returns the resources that an object needs. Where the target does not describe them, those are
+// the ones whose IDs it holds.
+func PartsOf(o *history.Object) []history.Part {
+	if o.Parts != nil {
+		return o.Parts
+	}
+	parts := make([]history.Part, len(o.IDs))
+	for i := range parts {
+		parts[i] = history.Part{Kind: o.ResourceKind, IDs: o.IDs[i : i+1], Wants: o.Wants}
+	}
+	return parts
+}
+
+// Fits reports whether a resource of this kind can be the given part of an object.
+func Fits(part history.Part, kind string) bool { return part.Kind == "" || part.Kind == kind }
+
+// partOf returns the part of an object that is the resource of this kind and ID, and false if there is none.
+func partOf(o *history.Object, kind, id string) (history.Part, bool) {
+	if o.Parts == nil {
+		part := history.Part{Kind: o.ResourceKind, Wants: o.Wants}
+		return part, Fits(part, kind) && slices.Contains(o.IDs, id)
+	}
+	for _, part := range o.Parts {
+		if Fits(part, kind) && slices.Contains(part.IDs, id) {
+			return part, true
+		}
+	}
+	return history.Part{}, false
+}
+
+// Records reports whether an object holds the ID of the resource of this kind and ID, or can find it.
+func Records(o *history.Object, kind, id string) bool {
+	_, found := partOf(o, kind, id)
+	return found
+}
+
+// Needs returns how many resources of a kind an object needs at most. That is one unless its parts say more.
+func Needs(o *history.Object, kind string) int {
+	count := 0
+	for _, part := range o.Parts {
+		if Fits(part, kind) {
+			count++
+		}
+	}
+	return max(count, 1)
+}
+
+// existingOf returns the resources that exist as a part of an object.
+func (s *State) existingOf(part history.Part) []*Resource {
+	var found []*Resource
+	for _, id := range part.IDs {
+		for _, r := range s.resourcesByID[id] {
+			if r.exists() && Fits(part, r.Kind) {
+				found = append(found, r)
+			}
+		}
+	}
+	return found
+}
+
+// MissingPart returns a resource that an object needs and does not have, and false if it has them all.
+// The part has no ID if the object records none for it.
+func (s *State) MissingPart(o *Object) (history.Part, bool) {
+	if o.Parts == nil && !o.NoResource && len(s.ExistingResourcesOf(o)) == 0 {
+		return history.Part{IDs: o.IDs}, true
+	}
+	for _, part := range PartsOf(o.Object) {
+		// A bare list of IDs may hold some of things that were never resources, such as the rules of a firewall.
+		needed := o.Parts != nil || len(s.resourcesByID[part.IDs[0]]) > 0
+		if needed && len(s.existingOf(part)) == 0 {
+			return part, true
+		}
+	}
+	return history.Part{}, false
+}
+
+// HasSpareFor reports whether an object that finds its resources by a search would still find one of this
+// kind without r.
+func (s *State) HasSpareFor(o *Object, r *Resource) bool {
+	part, _ := partOf(o.Object, r.Kind, r.ID)
+	return slices.ContainsFunc(s.existingOf(part), func(other *Resource) bool {
+		return other != r && other.Kind == r.Kind && other.DeletedStep == 0
+	})
+}
+
+// wantsOf returns the fields that an object's spec asks of a resource, or nil if that is not known.
+func wantsOf(o *history.Object, r *history.Resource) map[string]string {
+	part, _ := partOf(o, r.Kind, r.ID)
+	return part.Wants
+}
+
+// DiffersFromSpec reports whether a resource is not as an object wants it. Where the target
+// does not say how to read the spec, only a drift fault makes it differ.
+func DiffersFromSpec(o *history.Object, r *history.Resource) bool {
+	if o.ObserveOnly {
+		return false
+	}
+	wants := wantsOf(o, r)
+	if wants == nil {
+		return r.Drifted
+	}
+	for field, want := range wants {
+		if r.Fields[field] != want {
+			return true
+		}
+	}
+	return false
+}
+
+// OutOfLine returns an existing resource of an object that differs from its spec, or nil.
+func (s *State) OutOfLine(o *Object) *Resource {
+	for _, r := range s.ExistingResourcesOf(o) {
+		if DiffersFromSpec(o.Object, r.Resource) {
+			return r
+		}
+	}
+	return nil
+}
+
+// LostValue returns the name of a field that the cloud returned only once, and whose value is not where the object
+// says that it keeps it. The result is false if there is none. An object has no way to know the values
+// of a resource that it imported.
+func (s *State) LostValue(o *Object) (field string, lost bool) {
+	if len(o.Kept) == 0 {
+		return "", false
+	}
+	made := slices.DeleteFunc(s.ExistingResourcesOf(o), func(r *Resource) bool { return !r.MadeByController() || o.IsBystanderOf(r) })
+	for _, field := range slices.Sorted(maps.Keys(o.Kept)) {
+		kept := o.Kept[field]
+		isItsValue := func(r *Resource) bool {
+			// An API that speaks JSON stores a text with its quotation marks.
+			value := strings.Trim(r.Fields[field], `"`)
+			return kept != "" && (field == "" || (value != "" && strings.Contains(kept, value)))
+		}
+		if len(made) > 0 && !slices.ContainsFunc(made, isItsValue) {
+			return field, true
+		}
+	}
+	return "", false
+}

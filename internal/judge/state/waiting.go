@@ -1,0 +1,58 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/soaksim/soaksim/history"
+)
+
+// IsLeftAlone reports whether the controller has good reason to get no further with an object. It is halted or
+// paused or, unless it has to go, it has been refused or lacks a resource that may not be created.
+func (s *State) IsLeftAlone(o *Object) bool {
+	switch {
+	case o.Gone:
+		return false
+	case o.Paused || s.IsHalted(o):
+		return true
+	case o.Deleting || s.Phase == history.End:
+		return false
+	case o.NoCreate && !o.Refused:
+		_, missing := s.MissingPart(o)
+		return missing
+	}
+	return o.Refused
+}
+
+// Obstacles returns the objects that are left alone, each as a Halt that has the unrecorded resources which it explains, if any.
+func (s *State) Obstacles() []Halt {
+	obstacles := s.Halts()
+	for _, o := range s.Objects {
+		if s.IsLeftAlone(o) && !s.IsHalted(o) {
+			obstacles = append(obstacles, Halt{Object: o})
+		}
+	}
+	return obstacles
+}
+
+// WaitsForAnother reports whether an object can only be waiting for one of the same set that is left alone.
+// Either it has not begun to create, or it is being deleted and the other holds that up. obstacles
+// is the result of Obstacles.
+func (s *State) WaitsForAnother(o *Object, obstacles []Halt) bool {
+	isChildOfOurs := func(r *Resource) bool {
+		return slices.ContainsFunc(r.Parents, func(id string) bool { return slices.Contains(o.IDs, id) })
+	}
+	for _, other := range obstacles {
+		switch {
+		case s.setOf(other.Object) != s.setOf(o):
+		case !o.Deleting:
+			if !o.triedToCreate {
+				return true
+			}
+		case o.Supporting || slices.Contains(s.ancestorsOf(other.Object), o):
+			return true
+		case slices.ContainsFunc(append(s.ExistingResourcesOf(other.Object), other.Unrecorded...), isChildOfOurs):
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,54 @@
+package state
+
+import (
+	"time"
+
+	"github.com/soaksim/soaksim/history"
+)
+
+// A streak of writes is watched until it has both this many reconciles and this length. That is
+// enough to tell a loop from work that takes several steps.
+const (
+	streakReconciles = 25
+	streakLength     = 2 * time.Minute
+)
+
+// A writeStreak follows the reconciles in a row that have written to the cloud for an object which was
+// already ready. While one lasts, the object may look converged although the controller never comes to rest.
+type writeStreak struct {
+	reconciles int
+	since      time.Duration
+	// These describe the latest reconcile.
+	beganReady, calledCloud, wrote bool
+}
+
+// IsOrWasReady reports whether the object is ready, or was when its latest reconcile began.
+func (o *Object) IsOrWasReady() bool { return o.Ready || o.writing.beganReady }
+
+func (w *writeStreak) beginReconcile(ready bool) {
+	if w.isBroken() {
+		w.reconciles = 0
+	}
+	w.beganReady, w.calledCloud, w.wrote = ready, false, false
+}
+
+// addCall takes in a call to the cloud for the object.
+func (w *writeStreak) addCall(e *history.Event, o *Object) {
+	w.calledCloud = true
+	if w.wrote || !e.Call.Op.IsCloudWrite() || e.Call.Outcome != history.OK || !o.IsOrWasReady() {
+		return
+	}
+	if w.reconciles == 0 {
+		w.since = e.At
+	}
+	w.reconciles++
+	w.wrote = true
+}
+
+// isBroken reports whether the latest reconcile has looked at the cloud, and found nothing to write.
+func (w *writeStreak) isBroken() bool { return w.calledCloud && !w.wrote }
+
+// isWorthWatching reports whether a streak goes on, and is still too short to judge.
+func (w *writeStreak) isWorthWatching(now time.Duration) bool {
+	return w.reconciles > 0 && !w.isBroken() && (w.reconciles < streakReconciles || now-w.since < streakLength)
+}
