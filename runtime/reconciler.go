@@ -69,11 +69,12 @@ func (rc *reconciliation[T]) run(ctx context.Context) (phase, error) {
 	if err != nil {
 		return phaseUnknown, err
 	}
-	if rc.halted() {
-		return phaseUnknown, rc.stayHalted(ctx)
-	}
+	// This comes before the halt, so that the person who clears a halt can see a known ID.
 	if err := rc.initExternalName(ctx); err != nil {
 		return phaseUnknown, err
+	}
+	if rc.halted() {
+		return phaseUnknown, rc.stayHalted(ctx)
 	}
 	if rc.orphaning() && !rc.mayOwnUnrecorded() {
 		// This needs no client, so it works even when the credentials have gone.

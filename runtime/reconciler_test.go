@@ -218,6 +218,15 @@ var _ = Describe("the reconciler", func() {
 		Expect(r.thing().Annotations).To(HaveKeyWithValue(annotationPending, "2030-01-01T00:00:00Z"))
 	})
 
+	It("puts back the blanked name of a halted object", func() {
+		r := newFixture(WithRecovery(RecoverByHalting), WithGracePeriod(0))
+		r.reconcileOnce()
+		r.reconcileOnce()
+		r.edit(func(t *Thing) { delete(t.Annotations, annotationExternalName) })
+		Expect(r.reconcileOnce()).To(BeEmpty())
+		Expect(ExternalName(r.thing())).To(Equal("id-1"))
+	})
+
 	It("lifts another replica's halt when the create is rejected", func() {
 		r := newFixture(WithRecovery(RecoverByHalting))
 		r.failures["create"] = Definite(errBoom)
