@@ -30,8 +30,8 @@ type Object struct {
 	Original string `json:"original,omitempty"`
 	// Parent is the object's owner, or else the object for which the controller made it.
 	Parent Ref `json:"parent,omitzero"`
-	// OfFixture is set if that parent is a fixture that nobody deletes.
-	OfFixture bool `json:"ofFixture,omitempty"`
+	// Lasting is set if it may stay after the teardown: the target says so, or its parent is a fixture that nobody deletes.
+	Lasting bool `json:"lasting,omitempty"`
 	// Supporting is set on an object that is followed only to see it come and go, such as a Secret of
 	// the workload. It has no resource, and is always ready.
 	Supporting bool `json:"supporting,omitempty"`

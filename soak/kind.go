@@ -51,6 +51,8 @@ type Kind struct {
 	Shared bool
 	// Children returns how many child objects the object wants, by kind. Any more are a duplicate.
 	Children func(*unstructured.Unstructured) map[string]int
+	// Lasting reports whether an object that the controller made is meant to stay when the user's have gone.
+	Lasting func(*unstructured.Unstructured) bool
 	// Keeps says where the object keeps the values that the cloud returns only once.
 	Keeps func(*unstructured.Unstructured) []Kept
 

@@ -34,6 +34,7 @@ func (r kindReader) Read(u *unstructured.Unstructured, around iteration.Surround
 		Paused:      ownOrConvention(u, k.Paused, crossplane.Paused),
 		Halted:      ownOrZero(u, k.Halted),
 		Refused:     ownOrZero(u, k.Refused),
+		Lasting:     ownOrZero(u, k.Lasting),
 		Children:    ownOrZero(u, k.Children),
 		Kept:        r.keptValues(u, around),
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -13,32 +15,20 @@ import (
 )
 
 const (
-	instance  = "instance"
-	running   = "Running"
-	finalizer = "incidents.soaksim.io/instance"
+	instance    = "instance"
+	running     = "Running"
+	refused     = "Refused"
+	thisCluster = "ours"
+	finalizer   = "incidents.soaksim.io/instance"
 )
-
-// A server is a Kubernetes object of kind Server. It stands for one instance in the cloud.
-type server struct{ *unstructured.Unstructured }
-
-func newServer() server {
-	return server{&unstructured.Unstructured{Object: map[string]any{"apiVersion": "incidents.soaksim.io/v1", "kind": "Server"}}}
-}
-
-// status returns a text field of the server's status, or "" if it is not set.
-func (s server) status(field string) string {
-	value, _, _ := unstructured.NestedString(s.Object, "status", field)
-	return value
-}
-
-// key identifies the server's instance in the cloud.
-func (s server) key() fakecloud.Key { return fakecloud.Key{Kind: instance, ID: s.status("id")} }
 
 // A controller creates an instance for each server, keeps its ID in the server's status, and
 // deletes it with the server.
 type controller struct {
 	kube  client.Client
 	cloud fakecloud.Cloud
+	// live reads from the API server, where kube reads from a cache.
+	live client.Reader
 
 	// An incident replaces some of these steps.
 
@@ -46,14 +36,17 @@ type controller struct {
 	create func(context.Context, server) error
 	// prepare is called until it returns nil, before the server is marked as running.
 	prepare func(context.Context, server) error
+	// maintain is called at each poll of a server that is running.
+	maintain func(context.Context, server) error
 	// remove is called until it returns nil, before the finalizer is removed.
 	remove func(context.Context, server) error
 }
 
-func newController(kube client.Client, cloud fakecloud.Cloud) *controller {
-	c := &controller{kube: kube, cloud: cloud}
+func newController(mgr manager.Manager, cloud fakecloud.Cloud) *controller {
+	c := &controller{kube: mgr.GetClient(), live: mgr.GetAPIReader(), cloud: cloud}
 	c.create = func(ctx context.Context, s server) error { return c.createAndStoreID(ctx, s, string(s.GetUID())) }
 	c.prepare = func(context.Context, server) error { return nil }
+	c.maintain = func(context.Context, server) error { return nil }
 	c.remove = func(ctx context.Context, s server) error { return ignoreNotFound(cloud.Delete(ctx, s.key())) }
 	return c
 }
@@ -84,7 +77,7 @@ func (c *controller) converge(ctx context.Context, s server) error {
 		return c.create(ctx, s)
 	}
 	if s.status("phase") == running {
-		return nil
+		return c.maintain(ctx, s)
 	}
 	if _, err := c.cloud.Get(ctx, s.key()); err != nil {
 		return ignoreNotFound(err)
@@ -108,7 +101,7 @@ func (c *controller) finalize(ctx context.Context, s server) error {
 
 // createAndStoreID creates an instance and stores its ID. The idempotency token may be empty.
 func (c *controller) createAndStoreID(ctx context.Context, s server, token string) error {
-	created, err := c.cloud.Create(ctx, fakecloud.CreateRequest{Kind: instance, Token: token})
+	created, err := c.cloud.Create(ctx, s.request(token))
 	if err != nil {
 		return err
 	}
@@ -121,6 +114,15 @@ func (c *controller) storeStatus(ctx context.Context, s server, field, value str
 		return err
 	}
 	return c.kube.Status().Update(ctx, s.Unstructured)
+}
+
+// setField sets one field of a server's instance.
+func (c *controller) setField(ctx context.Context, k fakecloud.Key, field, value string) error {
+	_, err := c.cloud.Update(ctx, k, func(r *fakecloud.Resource) error {
+		r.Fields[field] = value
+		return nil
+	})
+	return err
 }
 
 func ignoreNotFound(err error) error {

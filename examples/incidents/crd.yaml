@@ -4,7 +4,7 @@ metadata:
   name: servers.incidents.soaksim.io
 spec:
   group: incidents.soaksim.io
-  scope: Cluster
+  scope: Namespaced
   names: {kind: Server, listKind: ServerList, plural: servers, singular: server}
   versions:
     - name: v1
@@ -15,9 +15,17 @@ spec:
         openAPIV3Schema:
           type: object
           properties:
+            spec:
+              type: object
+              properties:
+                image: {type: string}
+                zone: {type: string}
+                credentialsSecretName: {type: string}
             status:
               type: object
               properties:
                 id: {type: string}
                 token: {type: string}
                 phase: {type: string}
+                error: {type: string}
+                keySecretName: {type: string}

@@ -9,8 +9,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -30,6 +29,12 @@ var incidents = map[string]func(c *controller, fixed bool){
 	"none":                  func(*controller, bool) {},
 	"async-create":          asyncCreate,
 	"delete-believed-early": deleteBelievedEarly,
+	"credentials-first":     credentialsFirst,
+	"foreign-delete":        foreignDelete,
+	"immutable-edit":        immutableEdit,
+	"lost-secret":           lostSecret,
+	"two-owners":            twoOwners,
+	"update-loop":           updateLoop,
 	"half-create":           halfCreate,
 	"sdk-retry":             sdkRetry,
 	"status-erases-id":      statusErasesID,
@@ -37,12 +42,10 @@ var incidents = map[string]func(c *controller, fixed bool){
 
 func main() {
 	cli.Main(&soak.Target{
-		Name: "incidents", Scheme: runtime.NewScheme(), Setup: setup,
+		Name: "incidents", Scheme: scheme.Scheme, Setup: setup,
 		Files: files, CRDs: []string{"crd.yaml"}, Objects: []string{"server.yaml"},
-		Resources: []fakecloud.Kind{{Name: instance}},
-		Kinds: []soak.Kind{{Name: "Server", Field: "status.id", Ready: func(o *unstructured.Unstructured) bool {
-			return server{o}.status("phase") == running
-		}}},
+		Resources: []fakecloud.Kind{instances}, Existing: []fakecloud.CreateRequest{othersInstance},
+		Kinds:    []soak.Kind{servers},
 		Settings: scenarios.Controller{Options: map[string]string{"incident": "none", "fixed": "false"}},
 		Honours:  []string{"options"},
 	})
@@ -56,7 +59,7 @@ func setup(mgr manager.Manager, env soak.Env) error {
 	if !known || err != nil {
 		return fmt.Errorf("no incident %q with fixed: %q", options["incident"], options["fixed"])
 	}
-	c := newController(mgr.GetClient(), env.Cloud)
+	c := newController(mgr, env.Cloud)
 	applyIncident(c, fixed)
 	return builder.ControllerManagedBy(mgr).
 		For(newServer().Unstructured).

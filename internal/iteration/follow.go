@@ -143,7 +143,7 @@ func (c *cluster) recordState(m *managedObject, by string, gone bool) {
 	}
 	state.Ref = refOf(m.stored)
 	state.Parent = m.parent
-	state.OfFixture = c.world.target.hasLastingFixture(m.parent)
+	state.Lasting = state.Lasting || c.world.target.hasLastingFixture(m.parent)
 	state.Deleting = isDeleting(m.stored)
 	state.Gone = gone
 	c.world.workload.fillInSet(m.key, &state)

@@ -47,9 +47,9 @@ func whyStuck(s *state.State, o *state.Object, patience time.Duration) string {
 	case s.MayOutlastTeardown(o):
 		return ""
 	case s.ParentOf(o) != nil:
-		return "remains after teardown: it was made for " + s.ParentOf(o).Ref.String() + ", which has gone without it"
+		return "remains after teardown: it was made for " + s.ParentOf(o).Ref.String() + ", which has gone without it" + lastingHint
 	}
-	return "remains after teardown"
+	return "remains after teardown" + lastingHint
 }
 
 // whyNotConverged is whyStuck for an object that is meant to stay.

@@ -43,6 +43,7 @@ func describeCall(e *history.Event) string {
 // These end a message where the finding may come from something that the target has not described.
 const (
 	replacesHint = " (if an edit replaces the resource, set soak.Kind.EditReplaces)"
+	lastingHint  = " (if it is meant to stay, set soak.Kind.Lasting)"
 	noIDHint     = " (if the ID is stored elsewhere or not at all, set soak.Kind.Field, IDInSecret, FoundBy or NoResource)"
 )
 

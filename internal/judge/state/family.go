@@ -57,9 +57,9 @@ func (s *State) SurplusKind(o *Object) string {
 	return ""
 }
 
-// MayOutlastTeardown reports whether an object is a child that nobody has had reason to delete: its
-// parent is still there, or meant to leave it behind.
+// MayOutlastTeardown reports whether an object is one that nobody has had reason to delete: it is
+// meant to last, or its parent is still there or meant to leave it behind.
 func (s *State) MayOutlastTeardown(o *Object) bool {
 	parent := s.ParentOf(o)
-	return !o.Deleting && (o.OfFixture || (parent != nil && (!parent.Gone || parent.Orphan)))
+	return !o.Deleting && (o.Lasting || (parent != nil && (!parent.Gone || parent.Orphan)))
 }

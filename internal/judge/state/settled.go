@@ -27,7 +27,7 @@ func (s *State) isSettled(o *Object, obstacles []Halt) bool {
 	case s.Phase == history.Teardown:
 		return s.MayOutlastTeardown(o) || (o.Deleting && s.WaitsForAnother(o, obstacles))
 	case o.Ready && !o.Deleting && !o.Refused:
-		return s.hasConverged(o) || (!o.Unsynced && len(o.IDs) == 0 && s.WaitsForAnother(o, obstacles))
+		return s.hasConverged(o)
 	}
 	return s.IsLeftAlone(o) || s.WaitsForAnother(o, obstacles)
 }

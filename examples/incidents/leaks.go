@@ -22,7 +22,7 @@ func asyncCreate(c *controller, fixed bool) {
 		entry, started := operations.LoadOrStore(s.GetUID(), make(chan string, 1))
 		done := entry.(chan string)
 		if !started {
-			request := fakecloud.CreateRequest{Kind: instance, Token: s.status("token")}
+			request := s.request(s.status("token"))
 			go func() {
 				created, _ := c.cloud.Create(context.WithoutCancel(ctx), request) // A failure shows as an empty ID.
 				done <- created.ID
@@ -43,15 +43,9 @@ func asyncCreate(c *controller, fixed bool) {
 // both. If the second call fails, the instance leaks. If fixed, the ID is stored between the
 // calls.
 func halfCreate(c *controller, fixed bool) {
-	configure := func(ctx context.Context, k fakecloud.Key) error {
-		_, err := c.cloud.Update(ctx, k, func(r *fakecloud.Resource) error {
-			r.Fields["monitoring"] = "on"
-			return nil
-		})
-		return err
-	}
+	configure := func(ctx context.Context, k fakecloud.Key) error { return c.setField(ctx, k, "monitoring", "on") }
 	c.create = func(ctx context.Context, s server) error {
-		created, err := c.cloud.Create(ctx, fakecloud.CreateRequest{Kind: instance})
+		created, err := c.cloud.Create(ctx, s.request(""))
 		if err == nil && !fixed {
 			err = configure(ctx, created.Key)
 		}
