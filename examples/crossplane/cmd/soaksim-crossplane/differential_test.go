@@ -14,6 +14,7 @@ const (
 	pending   = "op: kube.update, sets: crossplane.io/external-create-pending"
 	succeeded = "op: kube.update, sets: crossplane.io/external-create-succeeded"
 	failed    = "op: kube.update, sets: crossplane.io/external-create-failed"
+	pause     = "kind: rewrite, object: main, annotation: crossplane.io/paused, value: 'true'"
 	rejected  = "{kind: error, op: cloud.create, nth: 1, definite: true}"
 )
 
@@ -44,6 +45,10 @@ func scripts() []string {
 		"faults: [{kind: outage, at: 30s, for: 7m}]",
 		"faults: [{kind: rewrite, at: 45s}]",
 		"faults: [{kind: restore, at: 45s}]",
+		"faults: [{"+pause+", at: 45s, for: 2m}, {kind: rewrite, object: main, at: 1m, for: 30s}]",
+		"faults: [{"+pause+", at: 45s}]",
+		"faults: [{kind: hold, at: 45s, for: 2m}]",
+		"faults: [{kind: replace, at: 45s}]",
 		"faults: [{kind: crash, op: cloud.create, nth: 1}], cloud: {ids: named}",
 		"faults: [{kind: crash, op: cloud.create, nth: 1}], cloud: {ids: named}, controller: {deterministicName: true}",
 		"faults: [{kind: vanish, at: 45s}], controller: {pollInterval: 0s}, workload: {deleteAfter: never}",
