@@ -138,3 +138,21 @@ var _ = Describe("the other commands", func() {
 		stdout(2, "threshold", file, "--param", "grace", "--range", "1s..5s", "--finding", "leek")
 	})
 })
+
+var _ = Describe("--strict", func() {
+	const hotLoop = "iterations: 2\ncontroller: {pollInterval: 1ms}\n"
+
+	It("fails a run over a finding that is otherwise only shown", func() {
+		Expect(stdout(0, "run", scenario(hotLoop))).To(MatchRegexp(`(?s)churn +2 .*any \(advisory\).*churn, which fails only a strict run: for Network/main`))
+		Expect(stdout(1, "run", scenario(hotLoop), "--strict")).To(ContainSubstring("CHURN  for Network/main"))
+		soaksim(1, "replay", filepath.Join("out", report("out").Runs[0].Failures[0].File))
+	})
+})
+
+var _ = It("counts each kind, and warns of faults that can never meet a delete", func() {
+	file := scenario("iterations: 2\nfaults: [{kind: delay, op: cloud.*, for: 1s}]")
+	Expect(stdout(0, "run", file)).To(And(
+		ContainSubstring("Network: 2 of 2 objects became ready, with 2 creates"), ContainSubstring("no fault can meet the delete of an object")))
+	_, stderr := soaksim(0, "validate", file)
+	Expect(stderr).To(HavePrefix("warning: s: no fault can meet"))
+})

@@ -129,3 +129,21 @@ var _ = Describe("Merge", func() {
 		Entry("other settings", func(s shards) { s["out2"].Runs[0].Fingerprint = "f2" }, "out0 and out2 ran s with different scenarios or settings"),
 	)
 })
+
+var _ = DescribeTable("a kind that is broken in one shard",
+	func(readyInOther int, want result.Verdict) {
+		parts := shards{}
+		for i, kind := range []result.KindCount{{Kind: "Network", Objects: 5, Broken: "it is stuck"}, {Kind: "Network", Objects: 5, Creates: 5, Ready: readyInOther}} {
+			run := shardRun(i, 2)
+			run.Kinds = []result.KindCount{kind}
+			run.Faults[0].Fired = 1
+			parts[fmt.Sprint(i)] = &result.Report{Runs: []result.Run{run}, Shard: &result.Shard{Index: i, Count: 2}}
+		}
+		merged, err := reports.Merge(parts)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(merged.Runs[0].Kinds).To(ConsistOf(And(HaveField("Objects", 10), HaveField("Creates", 5), HaveField("Ready", readyInOther))))
+		Expect(merged.Verdict).To(Equal(want))
+	},
+	Entry("leaves the whole undecided", 0, result.Undecided),
+	Entry("does not if it worked in another", 1, result.Passed),
+)

@@ -22,6 +22,13 @@ var validFaults = []string{
 	`{kind: conflict, op: "*.update"}`,
 	`{kind: outage, at: 0s, for: 1m}`,
 	`{kind: outage, op: kube.*, at: 1m, every: 5m, for: 1m}`,
+	`{kind: outage, at: 0s, for: 1m, definite: true}`,
+	`{kind: error, op: cloud.get, for: 5s, as: throttled}`,
+	`{kind: lose-reply, op: cloud.create, as: reset}`,
+	`{kind: late-request, op: cloud.create, for: 1m}`,
+	`{kind: replace, at: 1m, for: 5s}`,
+	`{kind: hold, op: cloud.create, for: 1m}`,
+	`{kind: rewrite, at: 1m, for: 1m, field: spec.deletionPolicy, value: Orphan}`,
 	`{kind: stop, at: 1m}`,
 	`{kind: stop, op: cloud.get, for: 5s}`,
 	`{kind: pause, op: cloud.create, for: 1m, when: before}`,
@@ -125,3 +132,15 @@ var _ = Describe("Validate", func() {
 		Expect(s.Validate()).To(Succeed())
 	})
 })
+
+var _ = DescribeTable("a fault whose fields contradict each other is refused",
+	func(fields, want string) {
+		Expect(errorsOf(header + "faults:\n- {" + fields + "}")).To(HaveExactElements(ContainSubstring(want)))
+	},
+	EntryDescription("%[1]s"),
+	Entry(nil, "kind: error, op: cloud.get, as: reset, definite: true", `faults[0].definite: cannot go with "as"`),
+	Entry(nil, "kind: error, op: cloud.get, as: reset, for: 1s", "faults[0].for: does not apply"),
+	Entry(nil, "kind: lose-reply, op: cloud.get, as: throttled", "faults[0].as: a throttled call has no effect"),
+	Entry(nil, "kind: rewrite, at: 1s, field: spec.a, annotation: b", `only one of "annotation" and "field"`),
+	Entry(nil, "kind: rewrite, at: 1s, field: spec..a", "must be a path"),
+)

@@ -80,6 +80,11 @@ var _ = Describe("a run", func() {
 		Expect(failureOf(r, result.Stuck).Violation.Message).To(HaveSuffix("records no resource after settling; it says: cannot create: QuotaExceeded"))
 	})
 
+	It("quotes the last error of a controller that reports it only in a condition", func() {
+		r := run(managed, "iterations: 1\nfaults: [{kind: crash, op: cloud.create}]")
+		Expect(failureOf(r, result.Halted).Violation.LastError.Text).To(HavePrefix("cannot tell whether the external resource exists"))
+	})
+
 	It("lets the seed pick the faults under swarm", func() {
 		r := run(managed, "iterations: 100\nswarm: true\nfaults: [{kind: error, op: cloud.get, nth: 1}]")
 		Expect(r.Faults[0].Iterations).To(BeNumerically("~", 50, 15))

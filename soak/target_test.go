@@ -5,6 +5,8 @@ import (
 	"os"
 	"testing/fstest"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/types"
@@ -39,6 +41,18 @@ var _ = Describe("a target", func() {
 		Entry(nil, func(t *soak.Target) { t.Kinds = []soak.Kind{{Name: "Netwerk"}} }, `did you mean "Network"?`),
 		Entry(nil, func(t *soak.Target) { t.Kinds = []soak.Kind{{Name: "Network.soaksim.oi"}} }, `did you mean "Network.soaksim.io"?`),
 		Entry(nil, func(t *soak.Target) { t.Kinds = []soak.Kind{{Name: "Network"}, {Name: "Network.soaksim.io"}} }, "Kinds describes Network.soaksim.io twice"),
+		Entry(nil, func(t *soak.Target) { t.Kinds = []soak.Kind{{Name: "Network", Field: "status.id", NoResource: true}} }, "may have only one of"),
+		Entry(nil, func(t *soak.Target) {
+			t.Kinds = []soak.Kind{{Name: "Network", Wants: t.Kinds[0].Wants, NoResource: true}}
+		}, "cannot have Wants beside"),
+		Entry(nil, func(t *soak.Target) { t.Kinds = []soak.Kind{{Name: "Secret", Field: "data.id"}} }, "set IDInSecret"),
+		Entry(nil, func(t *soak.Target) {
+			t.Kinds = []soak.Kind{{Name: "Network", Parts: func(*unstructured.Unstructured) []soak.Part { return []soak.Part{{Resource: "vcp"}} }}}
+		}, `unknown resource "vcp"`),
+		Entry(nil, func(t *soak.Target) {
+			t.Kinds = []soak.Kind{{Name: "Network", Children: func(*unstructured.Unstructured) map[string]int { return map[string]int{"Secrets": 1} }}}
+		}, `unknown kind "Secrets"; did you mean "Secret"?`),
+		Entry(nil, func(t *soak.Target) { t.Leftovers = []string{"old"} }, `the leftover "old" is not`),
 		Entry(nil, func(t *soak.Target) { t.Objects = []string{"missing.yaml"} }, "missing.yaml"),
 		Entry(nil, func(t *soak.Target) { t.CRDs = t.Objects }, "network.yaml:1: want an apiextensions.k8s.io/v1 CustomResourceDefinition"),
 		Entry(nil, withObjects(network+"---\napiVersion: soaksim.io/v1\nkind: Network\nmetadata: {name: b}\nspec: {size: 0}\n"), "network.yaml:6: Network.soaksim.io \"b\" is invalid: spec.size"),
@@ -69,6 +83,7 @@ var _ = Describe("a target", func() {
 		Entry(nil, "controller:\n  gracePeriod: 1s", "test.yaml:4: the target scripted cannot honour gracePeriod: 1s"),
 		Entry(nil, "controller: {options: {dose: x}}", `test.yaml:3: the target scripted has no option "dose"; did you mean "does"?`),
 		Entry(nil, "faults:\n- {kind: clock-step, at: 1s, by: 1s}", "test.yaml:4: the target scripted cannot honour clock-step"),
+		Entry(nil, "workload: {deleteBy: namespace}", "test.yaml:3: none of the target's objects is in a namespace"),
 		Entry(nil, "expect: {invariant/other: some}", "test.yaml:3: the target scripted has no invariant/other"),
 	)
 

@@ -2,6 +2,8 @@ package rest_test
 
 import (
 	"context"
+	"io"
+	"net/http"
 	"net/http/httptest"
 	"time"
 
@@ -276,5 +278,21 @@ var _ = Describe("A request outside the description", func() {
 
 	It("may have an ignored parameter", func() {
 		Expect(serve(api).do("GET /disks?version=2", "").Status).To(Equal(200))
+	})
+})
+
+var _ = Describe("an error of a given form, in real time,", func() {
+	failing := func(form scenarios.Form) server {
+		return serve(disks(), func(s *scenarios.Spec) {
+			s.Faults = []scenarios.Fault{{Kind: scenarios.Error, Op: "cloud.list", As: form}}
+		})
+	}
+
+	It("is a 429 with Retry-After", func() {
+		Expect(http.Get(failing(scenarios.AsThrottled).url + "/disks")).To(And(HaveHTTPStatus(429), HaveHTTPHeaderWithValue("Retry-After", "1")))
+	})
+
+	It("drops the connection", func() {
+		Expect(http.Get(failing(scenarios.AsReset).url + "/disks")).Error().To(MatchError(io.EOF))
 	})
 })

@@ -87,12 +87,19 @@ func (l *Loopback) serve(conn net.Conn) {
 		if response := <-e.response; response != nil {
 			_, _ = conn.Write(response[1:])
 		} else {
-			_ = conn.(*net.TCPConn).SetLinger(0) // Closing then resets the connection.
+			reset(conn)
 		}
 	case <-time.After(claimTimeout):
 		l.refuse(fmt.Errorf("%s %s reached the loopback URL without a context from the manager: pass the reconcile's context, or use Env.Transport",
 			request.Method, request.URL.Path))
 	}
+}
+
+// reset makes the closing of a connection reset it. It first completes the H that has been sent to an interim
+// response, which a client passes over. The client would otherwise complain of that byte, and not of the reset.
+func reset(conn net.Conn) {
+	_, _ = io.WriteString(conn, "TTP/1.1 100 Continue\r\n\r\n")
+	_ = conn.(*net.TCPConn).SetLinger(0)
 }
 
 // A Sender is the simulated process on whose behalf requests are sent.

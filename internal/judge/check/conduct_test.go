@@ -101,3 +101,22 @@ var _ = DescribeTable("panic", finds,
 	Entry("a panic that the controller gets over", healthy().add(history.Event{Panic: &history.Panic{Value: "boom"}}).finish(), "panic"),
 	Entry("a crash", healthy().crash().start().finish()),
 )
+
+// polls repeats a write that changes nothing, once a minute.
+func (s *script) polls(times int, between func(*script) *script) *script {
+	for range times {
+		between(s.wait(minute)).reconcile(a).call(history.Call{Op: history.CloudUpdate, For: a, Name: "x"})
+	}
+	return s
+}
+
+func undisturbed(s *script) *script { return s }
+
+var _ = DescribeTable("churn", finds,
+	Entry("three needless updates", healthy().polls(3, undisturbed).finish(), "churn"),
+	Entry("two", healthy().polls(2, undisturbed).finish()),
+	Entry("one after each restart", healthy().polls(9, func(s *script) *script { return s.crash().start() }).finish()),
+	Entry("one after each edit", healthy().polls(9, func(s *script) *script { return s.writeAs(history.User, a, func(o *history.Object) { o.Edits++ }) }).finish()),
+	Entry("those while reads lag", healthy().resource(history.Cloud, history.Resource{ID: "x", Change: history.Updated, GetAt: 4 * minute}).polls(4, undisturbed).finish()),
+	Entry("those before the object is ready", newScript().create(a, "x").write(a, recordsX).polls(9, undisturbed).record(a, "x").finish()),
+)

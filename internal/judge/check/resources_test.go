@@ -134,3 +134,38 @@ var _ = DescribeTable("settling may end early",
 	Entry("not in teardown while an object remains", newScript().made(a, "x").settled(), false),
 	Entry("in teardown despite a leak that has been judged", newScript().create(a, "x").made(a, "y").finish(), true),
 )
+
+// collect is a delete that is tied to no object, as a collector's is.
+func (s *script) collect(id string) *script { return s.delete(nobody, id) }
+
+func childOfA(o *history.Object) { o.Parent = a }
+
+var _ = DescribeTable("a delete with no claim", finds,
+	Entry("of a resource that was there before", healthy().existing("old").collect("old").finish(), "wrong-delete old"),
+	Entry("of a leftover", healthy().resource(history.Cloud, history.Resource{ID: "old", Change: history.Created, Leftover: true}).
+		resource("controller#1", history.Resource{ID: "old", Change: history.Deleted, Leftover: true}).finish()),
+	Entry("of one whose ID is yet to be stored", newScript().create(a, "x").collect("x").made(a, "y").finish(), "wrong-delete x"),
+	Entry("of such a one by another object", newScript().appear(b).made(b, "z").create(a, "x").delete(b, "x").made(a, "y").finish(), "wrong-delete x"),
+	Entry("of such a one by its own object", newScript().create(a, "x").delete(a, "x").made(a, "y").finish()),
+	Entry("of one that its object has passed over", newScript().create(a, "x").create(a, "y").collect("x").record(a, "y").finish(), "duplicate y"),
+	Entry("of one that was abandoned long ago", newScript().create(a, "x").wait(time.Hour).collect("x").made(a, "y").finish()),
+	Entry("of one that is tied to nothing, and then recorded", newScript().create(nobody, "x").collect("x").record(a, "x").made(a, "y").finish(), "wrong-delete x"),
+	Entry("of a deleted parent's, which its child shows", newScript().appear(b).write(b, childOfA).made(a, "x").record(b, "x").
+		settled().userDeletes(a).delete(a, "x").finalize(a).drop(b).end()),
+)
+
+// bothEnd tears down two objects that record x.
+func (s *script) bothEnd() *script {
+	return s.settled().userDeletes(a).userDeletes(b).delete(a, "x").finalize(a).finalize(b).end()
+}
+
+func recordsX(o *history.Object) { o.IDs = []string{"x"} }
+
+var _ = DescribeTable("shared-resource", finds,
+	Entry("two ready objects", healthy().appear(b).record(b, "x").bothEnd(), "shared-resource x"),
+	Entry("two that say that they share", healthy().appear(b).write(b, func(o *history.Object) { o.Shared = true }).record(b, "x").bothEnd()),
+	Entry("an owner and its child", healthy().appear(b).write(b, childOfA).record(b, "x").bothEnd()),
+	Entry("a second that is refused in time", healthy().appear(b).write(b, recordsX).write(b, func(o *history.Object) { o.Refused = true }).bothEnd()),
+	Entry("a second that never gets ready", healthy().appear(b).write(b, recordsX).bothEnd(), "shared-resource x", "stuck"),
+	Entry("a second that comes when the first is going", healthy().appear(b).drop(a).record(b, "x").finish()),
+)

@@ -1,6 +1,7 @@
 package explain_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -162,3 +163,19 @@ var _ = DescribeTable("FormatTime",
 	Entry(nil, 59999*time.Millisecond, "01:00.00"),
 	Entry(nil, 12*time.Hour+time.Second, "12:00:01.00"),
 )
+
+var _ = It("keeps the miss that was acted on, however far it is from the violation", func() {
+	at := func(i int) time.Duration { return time.Duration(i) * time.Second }
+	var events []history.Event
+	for i := range 300 {
+		call := history.Call{Op: history.CloudUpdate, For: sample.Main, Name: fmt.Sprint("vpc-", i), Outcome: history.OK, Struck: []string{"delay after"}}
+		switch i {
+		case 100:
+			call = history.Call{Op: history.CloudGet, For: sample.Main, Name: "vpc-old", Outcome: "NotFound", Missed: []string{"vpc-old"}}
+		case 101:
+			call = history.Call{Op: history.CloudCreate, For: sample.Main, Name: "vpc-new", Outcome: history.OK}
+		}
+		events = append(events, history.Event{At: at(i), By: "controller#1", Call: &call})
+	}
+	Expect(explain.Story(failure(result.Duplicate, events...), false)).To(MatchRegexp(`vpc-old  NotFound, though it exists\n.*cloud.create -> vpc-new`))
+})

@@ -171,3 +171,32 @@ var _ = Describe("a baseline, under sampling noise", func() {
 		Expect(countAlarms(1000, result.None, 2, twenty...)).To(BeNumerically(">", 500))
 	})
 })
+
+var _ = Describe("a strict finding", func() {
+	churning := func(count int, want result.Expectation) result.Run {
+		return sample.Run("s", sample.Counts{result.Churn: count}, sample.Expect{result.Churn: want})
+	}
+	beforeChurn := func() *result.Report {
+		old := churning(0, result.None)
+		delete(old.Findings, result.Churn)
+		return sample.Report(old)
+	}
+
+	It("is not compared with a baseline that never counted it", func() {
+		r := compared(sample.Report(churning(500, result.Any)), beforeChurn())
+		Expect(r.Baseline.Worse).To(BeEmpty())
+		Expect(r.Verdict).To(Equal(result.Passed))
+	})
+
+	It("is then left to its expectation", func() {
+		r := compared(sample.Report(churning(500, result.None)), beforeChurn())
+		Expect(r.Runs[0].Reasons).To(ConsistOf("churn in 500 of 1000 iterations; expected none"))
+	})
+
+	It("is compared with one that did, unless it is only advisory", func() {
+		run := churning(500, result.Any)
+		Expect(compared(sample.Report(run), sample.Report(churning(0, result.Any))).Verdict).To(Equal(result.Failed))
+		run.Advisory = []result.Finding{result.Churn}
+		Expect(compared(sample.Report(run), sample.Report(churning(0, result.Any))).Verdict).To(Equal(result.Passed))
+	})
+})
