@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -176,3 +178,27 @@ var _ = Describe("the teardown", func() {
 		Expect(run(secretInWorkload, "duration: 3m\nworkload: {deleteAfter: 1m, replaceAfter: 5s}").Creates).To(Equal(30))
 	})
 })
+
+// observesMachine adds a Fleet that records the vm of a Machine, and never writes to the cloud.
+func observesMachine(kind soak.Kind) style {
+	kind.Field = "status.vm"
+	return withFleets(kind, func(op *operator) {
+		op.release = doNothing
+		op.converge = func(ctx context.Context, o object) error {
+			machines, err := op.machines(ctx)
+			if err != nil || len(machines) == 0 || machines[0].status("vm") == "" {
+				return err
+			}
+			return cmp.Or(op.setStatus(ctx, o, "vm", machines[0].status("vm")), op.setCondition(ctx, o, "Ready", true))
+		}
+	})
+}
+
+func always(*unstructured.Unstructured) bool { return true }
+
+var _ = DescribeTable("a policy that is not Crossplane's", shows,
+	Entry("to keep the resource", newTarget(neverDeletes, described(func(k *soak.Kind) { k.Orphan = always })), calm),
+	Entry("to keep it, undeclared", newTarget(neverDeletes), calm, "leak: .*Kind.Orphan"),
+	Entry("to observe", newTarget(observesMachine(soak.Kind{ObserveOnly: always})), calm),
+	Entry("to observe, undeclared", newTarget(observesMachine(soak.Kind{})), calm, "shared-resource", "wrong-delete: .*Kind.ObserveOnly"),
+)

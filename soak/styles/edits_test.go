@@ -164,6 +164,11 @@ var _ = DescribeTable("churn", shows,
 	Entry("is an update of something new at every poll", newTarget(atEachPoll(time.Minute, theTime)), calm, "churn: .*keeps updating"),
 	Entry("is two objects that overwrite each other", newTarget(sharesOne(true), asShared, atEachPoll(30*time.Second, theName)), three, "churn: .*back and forth"),
 	Entry("is a loop of deleting and creating", newTarget(atEachPoll(30*time.Second, rebuilds)), "workload: {deleteAfter: 9m}", "churn: .*making another"),
+	Entry("is a write that is refused at every poll", newTarget(atEachPoll(30*time.Second, func(op *operator) step {
+		return func(ctx context.Context, _ object) error {
+			return op.delete(ctx, fakecloud.Key{Kind: "disk", ID: "old"})
+		}
+	})), calm, "churn: .*cloud.delete that is refused as NotFound"),
 	Entry("is a hot loop", pollsHotly, "duration: 40s", "churn: .*over 300 calls.*checks.callsPerMinute"),
 	Entry("is not a rate that the scenario allows", pollsHotly, "duration: 40s\nchecks: {callsPerMinute: 0}"),
 	Entry("is not work that takes several polls", newTarget(atEachPoll(30*time.Second, eightSteps)), calm),

@@ -4,3 +4,4 @@ description: With no fault and no lag, ACK builds a network and takes it down ag
 targets: [ack]
 iterations: 200
 duration: 1m
+strict: true

@@ -81,6 +81,7 @@ func bothNetworksStand(s soak.State) error {
 func scenario(iterations int, faults ...scenarios.Fault) scenarios.Spec {
 	spec := scenarios.New("provider")
 	spec.Iterations, spec.Duration, spec.Settle, spec.Faults = iterations, 3*time.Minute, 10*time.Minute, faults
+	spec.Strict = true
 	return spec
 }
 

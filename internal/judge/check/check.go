@@ -56,8 +56,11 @@ func checksFor(h history.History, rules Rules) []eventCheck {
 		newHandleLeakCheck(rules.Pool),
 		findPanic,
 		findSharedResources,
-		newChurnCheck(rules.CallsPerMinute),
+		newChurnCheck(),
 		newLostSecretCheck(rules.StaleAfter),
+	}
+	if rules.CallsPerMinute > 0 {
+		checks = append(checks, newCallRateCheck(rules.CallsPerMinute))
 	}
 	if rules.GracePeriod > 0 {
 		checks = append(checks, newGraceCheck(h.Start, rules.GracePeriod))

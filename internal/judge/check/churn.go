@@ -2,13 +2,11 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/soaksim/soaksim/history"
-	"github.com/soaksim/soaksim/internal/judge/explain"
 	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 )
@@ -24,14 +22,13 @@ const (
 	updateRounds = 20
 )
 
-// A churnCheck finds a controller that keeps writing to the cloud with nothing left to react to, or that
-// calls too often.
+const unprovoked = "with nothing left to react to, "
+
+// A churnCheck finds a controller that keeps writing to the cloud with nothing left to react to.
 type churnCheck struct {
-	callsPerMinute int
-	// quiet holds what has been written for each object since it last had anything to react to, and
-	// rates its calls. The nil object stands for the calls that are tied to none.
+	// quiet holds what has been written for each object since it last had anything to react to. The nil
+	// object stands for the writes that are tied to none.
 	quiet map[*state.Object]*quietTime
-	rates map[*state.Object]*callRate
 	// lagUntil holds the time from which reads show every change to an object's resources.
 	lagUntil map[*state.Object]time.Duration
 	// write is an accepted write whose effect, if it has one, is the next event.
@@ -40,8 +37,8 @@ type churnCheck struct {
 
 // A quietTime is what has been written for an object while nothing disturbed it.
 type quietTime struct {
-	needless, rebuilds rounds
-	updates            map[*state.Resource]*rounds
+	needless, refused, rebuilds rounds
+	updates                     map[*state.Resource]*rounds
 	// deleted holds the kinds of resource that the controller has deleted.
 	deleted map[string]bool
 }
@@ -64,25 +61,17 @@ func (r *rounds) add(at time.Duration, enough int) bool {
 	return r.count >= enough && at-r.first >= churnLength
 }
 
-// A callRate counts the calls in the minute from since.
-type callRate struct {
-	since time.Duration
-	calls int
-}
-
-func newChurnCheck(callsPerMinute int) eventCheck {
-	c := &churnCheck{
-		callsPerMinute: callsPerMinute,
-		quiet:          map[*state.Object]*quietTime{}, rates: map[*state.Object]*callRate{}, lagUntil: map[*state.Object]time.Duration{},
-	}
+func newChurnCheck() eventCheck {
+	c := &churnCheck{quiet: map[*state.Object]*quietTime{}, lagUntil: map[*state.Object]time.Duration{}}
 	return func(s *state.State, e *history.Event) []result.Violation {
 		found := c.judgeLastWrite(s, e)
 		c.forgetIfDisturbed(s, e)
-		if e.Call != nil {
-			found = append(found, c.countCall(s, e)...)
-			if e.Call.Op.IsCloudWrite() && e.Call.Outcome == history.OK && len(e.Call.Struck) == 0 {
-				c.write = e
-			}
+		switch call := e.Call; {
+		case call == nil || !call.Op.IsCloudWrite() || len(call.Struck) > 0:
+		case call.Outcome == history.OK:
+			c.write = e
+		default:
+			found = append(found, c.judgeRefusedWrite(s, e)...)
 		}
 		return found
 	}
@@ -108,6 +97,27 @@ func (c *churnCheck) forgetIfDisturbed(s *state.State, e *history.Event) {
 	}
 }
 
+func (c *churnCheck) quietOf(o *state.Object) *quietTime {
+	if c.quiet[o] == nil {
+		c.quiet[o] = &quietTime{updates: map[*state.Resource]*rounds{}, deleted: map[string]bool{}}
+	}
+	return c.quiet[o]
+}
+
+// judgeRefusedWrite counts a write that the cloud has refused, for an object which says that all is well and has
+// nothing to repair. Waiting one's turn, behind a throttle or a child, is not counted.
+func (c *churnCheck) judgeRefusedWrite(s *state.State, e *history.Event) []result.Violation {
+	call, o := e.Call, s.Object(e.Call.For)
+	waitsItsTurn := call.Outcome == "Throttled" || call.BlockedBy != ""
+	if waitsItsTurn || o == nil || !state.ClaimsHealth(o.Object) || e.At < c.lagUntil[o] || s.OutOfLine(o) != nil {
+		return nil
+	}
+	if _, missing := s.MissingPart(o); missing || !c.quietOf(o).refused.add(e.At, needlessRounds) {
+		return nil
+	}
+	return churn(o, e.At, unprovoked+"the controller keeps sending a "+string(call.Op)+" that is refused as "+call.Outcome)
+}
+
 // judgeLastWrite judges the write that came just before an event, if there was one.
 func (c *churnCheck) judgeLastWrite(s *state.State, next *history.Event) []result.Violation {
 	if c.write == nil {
@@ -118,19 +128,13 @@ func (c *churnCheck) judgeLastWrite(s *state.State, next *history.Event) []resul
 	r := s.Resource(call.Kind, call.Name)
 	o := cmp.Or(s.Object(call.For), r.Owner)
 	hadEffect := next.Resource != nil && next.By == write.By && next.Resource.ID == call.Name
-	if hadEffect {
-		delete(c.rates, o)
-	}
 	if o != nil && (o.Deleting || o.Gone) {
 		return nil
 	}
-	if c.quiet[o] == nil {
-		c.quiet[o] = &quietTime{updates: map[*state.Resource]*rounds{}, deleted: map[string]bool{}}
-	}
 	// Until an object is ready, and reads show what has been written, a write may be part of getting there.
-	settled := (o == nil || o.IsOrWasReady()) && write.At >= c.lagUntil[o]
-	if how := c.quiet[o].add(write, r, hadEffect, settled); how != "" {
-		return churn(o, write.At, "with nothing left to react to, "+how)
+	settled := (o == nil || o.IsOrWasReady()) && write.At >= max(c.lagUntil[o], c.lagUntil[r.Owner])
+	if how := c.quietOf(o).add(write, r, hadEffect, settled); how != "" {
+		return churn(o, write.At, unprovoked+how)
 	}
 	return nil
 }
@@ -172,32 +176,6 @@ func isBackToEarlierState(r *state.Resource) bool {
 	hasSameFields := func(v state.Version[history.Resource]) bool { return maps.Equal(v.State.Fields, r.Fields) }
 	// The history does not hold tags, so a change to those alone looks like none.
 	return !hasSameFields(earlier[len(earlier)-1]) && slices.ContainsFunc(earlier, hasSameFields)
-}
-
-// countCall counts a call against the limit for a minute. Any change to the cloud starts the count again, and
-// making or deleting an object does not count, so that much work is not taken for a hot loop.
-func (c *churnCheck) countCall(s *state.State, e *history.Event) []result.Violation {
-	call := e.Call
-	makesOrDeletes := (call.Op == history.KubeCreate || call.Op == history.KubeDelete) && call.Outcome == history.OK
-	if c.callsPerMinute == 0 || makesOrDeletes {
-		return nil
-	}
-	o := s.Object(call.For)
-	rate := c.rates[o]
-	if rate == nil || e.At-rate.since >= time.Minute {
-		rate = &callRate{since: e.At}
-		c.rates[o] = rate
-	}
-	rate.calls++
-	limit := c.callsPerMinute
-	if o == nil {
-		limit *= max(len(s.Objects), 1)
-	}
-	if rate.calls != limit+1 {
-		return nil
-	}
-	return churn(o, e.At, fmt.Sprintf("the controller made over %d calls in %s that changed nothing (checks.callsPerMinute sets the limit)",
-		limit, explain.FormatDuration(e.At-rate.since)))
 }
 
 // churn returns the violation for an object, which may be nil.

@@ -49,8 +49,7 @@ func duplicated(r *state.Resource, older []*state.Resource) *state.Resource {
 		return nil
 	}
 	if r.Owner.Parts != nil || r.Owner.NoResource {
-		wantedMore := func(v state.Version[history.Object]) bool { return state.Needs(v.State, r.Kind) > len(older) }
-		if slices.ContainsFunc(r.Owner.Versions, wantedMore) {
+		if wasEver(r.Owner, func(v *history.Object) bool { return state.Needs(v, r.Kind) > len(older) }) {
 			return nil
 		}
 		return older[0]
@@ -61,17 +60,6 @@ func duplicated(r *state.Resource, older []*state.Resource) *state.Resource {
 		}
 	}
 	return nil
-}
-
-// duplicateHint names the description that may be missing, if the controller seems to have meant to have both resources.
-func duplicateHint(original, r *state.Resource) string {
-	switch {
-	case wasOutdatedBefore(original, r):
-		return replacesHint
-	case original.DeletedStep != 0 && r.DeletedStep != 0 && r.Owner.Parts == nil:
-		return " (if it needs both, list them in soak.Kind.Parts)"
-	}
-	return ""
 }
 
 // findSurplusChildren reports an object that has more children of a kind than it wants. When a child
@@ -105,5 +93,5 @@ func hasMoreThanEverWanted(s *state.State, parent *state.Object, kind string) bo
 		return false
 	}
 	has := len(s.LiveChildrenOf(parent, kind))
-	return !slices.ContainsFunc(parent.Versions, func(v state.Version[history.Object]) bool { return v.State.Children[kind] >= has })
+	return !wasEver(parent, func(v *history.Object) bool { return v.Children[kind] >= has })
 }

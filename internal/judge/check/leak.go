@@ -15,11 +15,7 @@ func findLeaks(s *state.State) []result.Violation {
 		} else if r.Owner != nil {
 			origin = ", made for " + r.Owner.Ref.String()
 		}
-		message := r.ID + origin + "; no object records it"
-		if r.Owner != nil && neverRecordedAnID(r.Owner) {
-			message += noIDHint
-		}
-		found = append(found, resourceViolation(result.Leak, r, s.Now, message))
+		found = append(found, resourceViolation(result.Leak, r, s.Now, r.ID+origin+"; no object records it"+leakHint(r)))
 	}
 	return found
 }

@@ -35,7 +35,7 @@ func findRival(s *state.State, o *state.Object, isClaimant func(*state.Object) b
 	for _, r := range s.ExistingResourcesOf(o) {
 		for _, other := range s.Recorders(r.Kind, r.ID) {
 			if other != o && isClaimant(other) && !s.AreRelated(o, other) {
-				message := other.Ref.String() + " and " + o.Ref.String() + " both manage " + r.ID + " (if they are meant to, set soak.Kind.Shared)"
+				message := other.Ref.String() + " and " + o.Ref.String() + " both manage " + r.ID + sharedHint
 				v := resourceViolation(result.SharedResource, r, s.Now, message)
 				v.Object = o.Ref
 				return []result.Violation{v}

@@ -19,11 +19,16 @@ func newStaleStatusCheck(limit time.Duration) eventCheck {
 		}
 		var found []result.Violation
 		for _, o := range s.Objects {
+			outOfLine := s.OutOfLine(o)
+			if e.Phase == history.Teardown && outOfLine == nil {
+				// The look back over the whole history is needed only once, at the end.
+				continue
+			}
 			if at, contradiction := firstStaleMoment(s, o, limit); contradiction != "" {
 				message := "claimed health for over " + explain.FormatDuration(limit) + " while a read would have " + contradiction
 				found = append(found, objectViolation(result.StaleStatus, o, at, message+staleHint(o)))
-			} else if r := s.OutOfLine(o); e.Phase == history.Teardown && r != nil && hidesLastingFault(s, o, limit) {
-				found = append(found, objectViolation(result.StaleStatus, o, s.Now, "claims health after settling, while "+r.ID+" still differs from its spec"))
+			} else if e.Phase == history.Teardown && hidesLastingFault(s, o, limit) {
+				found = append(found, objectViolation(result.StaleStatus, o, s.Now, "claims health after settling, while "+outOfLine.ID+" still differs from its spec"))
 			}
 		}
 		return found
@@ -36,17 +41,6 @@ func hidesLastingFault(s *state.State, o *state.Object, limit time.Duration) boo
 	since := s.Now - limit
 	return state.ClaimsHealth(o.Object) && since > s.CalmSince && !anyContains(s.StatusUnwritable, s.Now) &&
 		len(splitWhereReadsChange(s, o.Object, state.Span{From: since, To: s.Now})) == 1 && contradictionAt(s, o.Object, since) != ""
-}
-
-// staleHint names the description that may be missing, or returns "".
-func staleHint(o *state.Object) string {
-	switch {
-	case neverRecordedAnID(o):
-		return noIDHint
-	case o.Wants != nil && slices.ContainsFunc(o.Versions, func(v state.Version[history.Object]) bool { return len(v.State.IDs) > 1 }):
-		return " (if its resources differ in what is wanted of them, list them in soak.Kind.Parts)"
-	}
-	return ""
 }
 
 // firstStaleMoment returns the time at which an object's claim of health had first been wrong for

@@ -73,7 +73,7 @@ func whyNotConverged(s *state.State, o *state.Object, patience time.Duration) st
 		return ""
 	}
 	if stoppedTrying := o.LastCloudWrite <= (s.CalmSince+s.Now)/2; stoppedTrying && !state.ClaimsHealth(o.Object) {
-		why += " (if it shows that this is final, set soak.Kind.Refused or Halted)"
+		why += finalHint
 	}
 	return why
 }

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -38,17 +37,4 @@ func describeCall(e *history.Event) string {
 		text += " (" + strings.Join(e.Call.Struck, ", ") + ")"
 	}
 	return text
-}
-
-// These end a message where the finding may come from something that the target has not described.
-const (
-	replacesHint = " (if an edit replaces the resource, set soak.Kind.EditReplaces)"
-	lastingHint  = " (if it is meant to stay, set soak.Kind.Lasting)"
-	noIDHint     = " (if the ID is stored elsewhere or not at all, set soak.Kind.Field, IDInSecret, FoundBy or NoResource)"
-)
-
-// neverRecordedAnID reports whether an object has claimed to be ready, and yet has never been seen to record anything.
-func neverRecordedAnID(o *state.Object) bool {
-	wasReady := slices.ContainsFunc(o.Versions, func(v state.Version[history.Object]) bool { return v.State.Ready })
-	return wasReady && !slices.ContainsFunc(o.Versions, func(v state.Version[history.Object]) bool { return len(v.State.IDs) > 0 })
 }

@@ -43,15 +43,18 @@ func (c *wrongDeleteCheck) judgeDeletion(s *state.State, e *history.Event) []res
 	case r.Orphaned:
 		return wrongDelete(e, r, r.Owner, "was orphaned on purpose")
 	case r.Preexisting && r.Owner == nil && !r.Leftover:
-		return wrongDelete(e, r, nil, "was there before the controller, and which no object has recorded (if it is the controller's own, list it in soak.Target.Leftovers)")
+		return wrongDelete(e, r, nil, "was there before the controller, and which no object has recorded"+leftoverHint)
 	}
 	for _, o := range s.Recorders(r.Kind, r.ID) {
 		if !needs(s, o, r) {
 			continue
 		}
 		why := o.Ref.String() + " records and wants"
-		if o == c.deletedFor && r.OutdatedStep != 0 && !o.Deleting {
+		switch {
+		case o == c.deletedFor && r.OutdatedStep != 0 && !o.Deleting:
 			why += replacesHint
+		case o != r.Owner && o.LastCloudWrite == 0:
+			why += observesHint
 		}
 		return wrongDelete(e, r, o, why)
 	}

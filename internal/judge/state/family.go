@@ -10,7 +10,12 @@ import (
 const maxAncestors = 16
 
 // ParentOf returns the object that owns an object, or for which the controller made it. It may be gone, or nil.
-func (s *State) ParentOf(o *Object) *Object { return s.objectsByRef[o.parent] }
+func (s *State) ParentOf(o *Object) *Object {
+	if o.parent.Name == "" {
+		return nil
+	}
+	return s.objectsByRef[o.parent]
+}
 
 // ancestorsOf returns an object's parent, that one's parent, and so on.
 func (s *State) ancestorsOf(o *Object) []*Object {

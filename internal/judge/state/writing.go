@@ -35,7 +35,7 @@ func (w *writeStreak) beginReconcile(ready bool) {
 // addCall takes in a call to the cloud for the object.
 func (w *writeStreak) addCall(e *history.Event, o *Object) {
 	w.calledCloud = true
-	if w.wrote || !e.Call.Op.IsCloudWrite() || e.Call.Outcome != history.OK || !o.IsOrWasReady() {
+	if w.wrote || !e.Call.Op.IsCloudWrite() || !o.IsOrWasReady() {
 		return
 	}
 	if w.reconciles == 0 {

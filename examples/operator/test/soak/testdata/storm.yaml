@@ -1,5 +1,6 @@
 apiVersion: soaksim/v1
 name: storm
+strict: true
 iterations: 25
 duration: 5m
 workload: {objects: 2, deleteAfter: 0s..5m, replaceAfter: 10s}
