@@ -108,6 +108,7 @@ linters:
           allow:
             - github.com/soaksim/soaksim/fakecloud$
             - github.com/soaksim/soaksim/history
+            - github.com/soaksim/soaksim/internal/cloud/httpapi
             - github.com/soaksim/soaksim/internal/crossplane
             - github.com/soaksim/soaksim/internal/fault
             - github.com/soaksim/soaksim/internal/iteration/recording
