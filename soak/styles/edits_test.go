@@ -136,6 +136,7 @@ var (
 		return ""
 	})
 	updatesForEver = newTarget(atEachPoll(30*time.Second, theSame))
+	overwriting    = newTarget(sharesOne(true), asShared, atEachPoll(30*time.Second, theName))
 	pollsHotly     = newTarget(behaves(func(op *operator) { op.poll = time.Millisecond }))
 )
 
@@ -162,7 +163,7 @@ var _ = DescribeTable("churn", shows,
 	Entry("is seen although the polls are far apart", newTarget(atEachPoll(10*time.Minute, theSame)), "duration: 11m", "churn"),
 	Entry("is seen in a short scenario", updatesForEver, "duration: 10s", "churn"),
 	Entry("is an update of something new at every poll", newTarget(atEachPoll(time.Minute, theTime)), calm, "churn: .*keeps updating"),
-	Entry("is two objects that overwrite each other", newTarget(sharesOne(true), asShared, atEachPoll(30*time.Second, theName)), three, "churn: .*back and forth"),
+	Entry("is two objects that overwrite each other", overwriting, three, "churn: .*back and forth"),
 	Entry("is a loop of deleting and creating", newTarget(atEachPoll(30*time.Second, rebuilds)), "workload: {deleteAfter: 9m}", "churn: .*making another"),
 	Entry("is a write that is refused at every poll", newTarget(atEachPoll(30*time.Second, func(op *operator) step {
 		return func(ctx context.Context, _ object) error {

@@ -62,24 +62,33 @@ func establishedBeforeTeardown(v result.Violation, teardownStart time.Duration) 
 	return v.At < teardownStart || (v.At == teardownStart && slices.Contains(madeOnceSettled, v.Finding))
 }
 
-// involvedObjects returns a failure's object, its parent and its children, the Secrets and the namespace of its set, and
-// the objects whose resources blocked a delete for it.
+// involvedObjects returns a failure's object, its parent and its children, the Secrets and the namespace of its set, the
+// objects that record the same resource, and those whose resources blocked a delete for it.
 func involvedObjects(f result.Failure) map[history.Ref]bool {
 	object := f.Violation.Object
 	involved := map[history.Ref]bool{object: true}
 	madeFor := map[string]history.Ref{}
+	itsIDs := map[string]bool{f.Violation.ID: true}
 	set := 0
 	for _, e := range f.History.Events {
 		switch o, c := e.Object, e.Call; {
 		case o != nil && o.Ref == object:
 			involved[o.Parent] = true
 			set = o.Set
+			for _, id := range o.IDs {
+				itsIDs[id] = true
+			}
 		case o != nil && (o.Parent == object || (o.Supporting && o.Set == set)):
 			involved[o.Ref] = true
 		case c != nil && c.Op == history.CloudCreate:
 			madeFor[c.Name] = c.For
 		case c != nil && c.For == object && c.BlockedBy != "":
 			involved[madeFor[c.BlockedBy]] = true
+		}
+	}
+	for _, e := range f.History.Events {
+		if e.Object != nil && slices.ContainsFunc(e.Object.IDs, func(id string) bool { return itsIDs[id] }) {
+			involved[e.Object.Ref] = true
 		}
 	}
 	return involved

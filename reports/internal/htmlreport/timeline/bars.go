@@ -97,14 +97,18 @@ func (s *scene) updateObjectBars(at time.Duration, object *history.Object) {
 	}
 	ids := strings.Join(object.IDs, ", ")
 	class := storedBar
-	label := "no ID"
-	if len(object.IDs) > 0 {
-		label = "records " + ids
+	label := "records " + ids
+	switch {
+	case object.NoResource:
+		label = object.Ref.Kind
+	case ids == "":
+		label = "no ID"
 	}
+	shortLabel := cmp.Or(ids, label)
 	switch {
 	case object.Deleting:
 		label += ", deleting"
-	case object.Ready:
+	case object.Ready && !object.Supporting:
 		class = readyBar
 		label += ", ready"
 	}
@@ -112,7 +116,7 @@ func (s *scene) updateObjectBars(at time.Duration, object *history.Object) {
 		label = object.Ref.Name + ": " + label
 	}
 	if !t.hasOpenBar(label) {
-		t.startBar(at, class, label, cmp.Or(ids, "no ID"))
+		t.startBar(at, class, label, shortLabel)
 	}
 	// There is one track for grace periods, and it belongs to the first object.
 	if t == s.objects[0] {

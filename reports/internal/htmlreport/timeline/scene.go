@@ -92,9 +92,12 @@ func (s *scene) addResourceTracks(events []history.Event) {
 	}
 }
 
-// addObjectTracks gives tracks to the first objects that the events change. If they
-// change none, the object that the violation is about gets one.
+// addObjectTracks gives the first track to the object that the violation is about, and the others to
+// the first objects that the events change.
 func (s *scene) addObjectTracks(events []history.Event) {
+	if key := s.Violation.Object.String(); key != "" {
+		s.objects = []*track{{key: key}}
+	}
 	for _, e := range events {
 		if e.Object == nil || len(s.objects) == maxObjects {
 			continue
@@ -102,9 +105,6 @@ func (s *scene) addObjectTracks(events []history.Event) {
 		if key := e.Object.Ref.String(); findTrack(s.objects, key) == nil {
 			s.objects = append(s.objects, &track{key: key})
 		}
-	}
-	if key := s.Violation.Object.String(); key != "" && len(s.objects) == 0 {
-		s.objects = []*track{{key: key}}
 	}
 }
 
@@ -169,6 +169,9 @@ func (s *scene) markCall(e history.Event) {
 	if call.Outcome != history.OK {
 		class = hollowMark
 		label += ": " + strings.Replace(call.Outcome, history.NoEffect, "no effect", 1)
+	} else if len(call.Missed) > 0 {
+		class = hollowMark
+		label += ": missed"
 	}
 	resourceTrack := findTrack(s.visibleResources, call.Name)
 	switch {
