@@ -55,9 +55,8 @@ type Object struct {
 	EditReplaces bool `json:"editReplaces,omitempty"`
 	// Children says how many child objects of each kind the object wants.
 	Children map[string]int `json:"children,omitempty"`
-	// Kept holds, by the name of the resource's field, what the object has kept of each value that the
-	// cloud returns only once. It is "" for one that is not there.
-	Kept map[string]string `json:"kept,omitempty"`
+	// Kept holds what the object has kept of each value that the cloud returns only once.
+	Kept []Kept `json:"kept,omitempty"`
 
 	Ready bool `json:"ready,omitempty"`
 	// Unsynced is set when a Synced condition is present and not true.
@@ -91,6 +90,12 @@ type Part struct {
 	IDs []string `json:"ids,omitempty"`
 	// Wants holds the fields that the spec asks of it.
 	Wants map[string]string `json:"wants,omitempty"`
+}
+
+// A Kept is what an object has in one place, where it should keep the value of a resource's Field.
+type Kept struct {
+	Field string `json:"field,omitempty"`
+	Value string `json:"value,omitempty"`
 }
 
 // Incomplete reports whether a create was announced and has no recorded outcome: that

@@ -148,7 +148,7 @@ type KindCount struct {
 	Creates int `json:"creates"`
 	// Ready counts those that were ready at some time, with every resource that they need.
 	Ready int `json:"ready"`
-	// Excused counts those that never were, because they were paused, might not create, or waited for another.
+	// Excused counts those that never were, because they were paused or might not create.
 	Excused int `json:"excused,omitempty"`
 	// Broken, if set, says what becomes of the kind when nothing goes wrong: it does not get ready, and the
 	// scenario expects no finding that explains it. It is looked into only if Ready is 0.

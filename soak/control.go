@@ -90,5 +90,5 @@ func whyBroken(kind string, control worker.Outcome, spec scenarios.Spec) string 
 			why = v.Message
 		}
 	}
-	return cmp.Or(why, "the controller refuses it, or it goes away by itself")
+	return cmp.Or(why, "the controller refuses it, or it waits for an object that is paused or refused")
 }

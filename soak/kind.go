@@ -49,7 +49,7 @@ type Kind struct {
 	EditReplaces bool
 	// Shared says that several objects may manage one resource.
 	Shared bool
-	// Children returns how many child objects the object wants, by kind. Any more are a duplicate.
+	// Children returns how many child objects the object wants, by kind. Any more are a duplicate, and with fewer it is stuck.
 	Children func(*unstructured.Unstructured) map[string]int
 	// Lasting reports whether an object that the controller made is meant to stay when the user's have gone.
 	Lasting func(*unstructured.Unstructured) bool

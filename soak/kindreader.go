@@ -56,17 +56,11 @@ func ownOrZero[T any](u *unstructured.Unstructured, own func(*unstructured.Unstr
 	return answer
 }
 
-// keptValues returns what an object has kept of each value that the cloud returns only once, by the resource's field.
-func (r kindReader) keptValues(u *unstructured.Unstructured, around iteration.Surroundings) map[string]string {
-	if r.kind.Keeps == nil {
-		return nil
-	}
-	values := map[string]string{}
-	for _, kept := range r.kind.Keeps(u) {
-		// Where several name one field, or none, a value that is missing from any of them is missing.
-		if earlier, named := values[kept.Field]; !named || earlier != "" {
-			values[kept.Field] = cmp.Or(kept.Value, kept.InSecret.read(u, around))
-		}
+// keptValues returns what an object has kept of each value that the cloud returns only once.
+func (r kindReader) keptValues(u *unstructured.Unstructured, around iteration.Surroundings) []history.Kept {
+	var values []history.Kept
+	for _, kept := range ownOrZero(u, r.kind.Keeps) {
+		values = append(values, history.Kept{Field: kept.Field, Value: cmp.Or(kept.Value, kept.InSecret.read(u, around))})
 	}
 	return values
 }

@@ -31,6 +31,8 @@ type cluster struct {
 	// searchers holds those of them that are tied to their resources by a search, and secretReaders those
 	// that take an ID or a value from a Secret.
 	searchers, secretReaders []*managedObject
+	// beingRestored is the object that a restore has just removed, and is about to make again.
+	beingRestored *managedObject
 	// keepVersions is set if a fault may need the past versions of an object.
 	keepVersions      bool
 	collectionPlanned bool

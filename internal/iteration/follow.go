@@ -3,6 +3,7 @@ package iteration
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"time"
@@ -75,6 +76,11 @@ func (c *cluster) follow(o *unstructured.Unstructured, key kube.Key, isNew bool)
 		return nil
 	}
 	m = &managedObject{key: key, kind: kind, parent: parent, madeByController: c.writer.isController}
+	// A restore drops owner references, so only a child that never had any is still the controller's to remove.
+	if old := c.beingRestored; old != nil && old.key == key && len(old.stored.GetOwnerReferences()) == 0 {
+		m.parent, m.madeByController = old.parent, old.madeByController
+	}
+	c.beingRestored = nil
 	c.managedByRef[ref] = m
 	c.managed = append(c.managed, m)
 	return m
@@ -139,6 +145,10 @@ func (c *cluster) recordState(m *managedObject, by string, gone bool) {
 	if m.kind != nil {
 		m.searches, m.secrets = nil, nil
 		state = m.kind.Read(m.stored, surroundings{cluster: c, of: m})
+		// What an object wants may also be in its labels or annotations, which leave the generation alone.
+		if by == history.User && m.state.Ref.Name != "" && m.specChanges == m.state.Edits && !wantTheSame(&m.state, &state) {
+			m.specChanges++
+		}
 		state.Edits = m.specChanges
 	}
 	state.Ref = refOf(m.stored)
@@ -151,6 +161,11 @@ func (c *cluster) recordState(m *managedObject, by string, gone bool) {
 		m.state = state
 		c.world.sim.Record(history.Event{By: by, Object: &state})
 	}
+}
+
+// wantTheSame reports whether two states of an object ask for the same of its resources.
+func wantTheSame(a, b *history.Object) bool {
+	return maps.Equal(a.Wants, b.Wants) && slices.EqualFunc(a.Parts, b.Parts, func(x, y history.Part) bool { return maps.Equal(x.Wants, y.Wants) })
 }
 
 // hasLastingFixture reports whether an object is a fixture that stands for no cloud resource, and so is never deleted.
@@ -167,7 +182,9 @@ func (c *cluster) forget(m *managedObject) {
 	c.managed = slices.DeleteFunc(c.managed, isIt)
 	c.searchers = slices.DeleteFunc(c.searchers, isIt)
 	c.secretReaders = slices.DeleteFunc(c.secretReaders, isIt)
-	if c.writer.name != history.Backup {
+	if c.writer.name == history.Backup {
+		c.beingRestored = m
+	} else {
 		c.world.workload.objectGone(m.key)
 	}
 }

@@ -63,6 +63,8 @@ var _ = DescribeTable("a collector", shows,
 	Entry("that takes a leftover of its own", newTarget(foreignVM, asLeftover, collects(time.Minute, time.Minute, nil)), calm),
 	Entry("that is quicker than the write of an ID", newTarget(collects(2*time.Second, 0, ourTags)), fmt.Sprintf(slowReply, "10s"), "wrong-delete: .*before that stored its ID"),
 	Entry("that waits, but not for long enough", newTarget(collects(time.Minute, 6*time.Minute, ourTags)), fmt.Sprintf(slowReply, "10m"), "wrong-delete: .*went on to record"),
+	Entry("that is quicker than the recovery from a restore", newTarget(collects(time.Hour, 0, ourTags)), "faults: [{kind: restore, at: 1m}]",
+		"wrong-delete: .*before that stored its ID", "duplicate: .* existed$"),
 	Entry("that removes a surplus", newTarget(withoutTokens, collects(time.Minute, time.Minute, ourTags)), lostCreate, "duplicate"),
 )
 
@@ -197,8 +199,49 @@ func observesMachine(kind soak.Kind) style {
 func always(*unstructured.Unstructured) bool { return true }
 
 var _ = DescribeTable("a policy that is not Crossplane's", shows,
-	Entry("to keep the resource", newTarget(neverDeletes, described(func(k *soak.Kind) { k.Orphan = always })), calm),
+	Entry("to keep the resource", newTarget(neverDeletes, orphans), calm),
 	Entry("to keep it, undeclared", newTarget(neverDeletes), calm, "leak: .*Kind.Orphan"),
 	Entry("to observe", newTarget(observesMachine(soak.Kind{ObserveOnly: always})), calm),
 	Entry("to observe, undeclared", newTarget(observesMachine(soak.Kind{})), calm, "shared-resource", "wrong-delete: .*Kind.ObserveOnly"),
+)
+
+// refusesNamed has each Machine record the vm "theirs", as if a user had written that, and then refuses it.
+var refusesNamed = behaves(func(op *operator) {
+	converge := op.converge
+	op.converge = func(ctx context.Context, o object) error {
+		if o.GetName() == "main" {
+			return converge(ctx, o)
+		}
+		return cmp.Or(op.setStatus(ctx, o, "vm", "theirs"), op.setStatus(ctx, o, "phase", "Refused"))
+	}
+})
+
+var sparesRefused = behaves(func(op *operator) { refuses(op, "nobody") })
+
+var _ = DescribeTable("a refused object that names a foreign resource", shows,
+	Entry("and leaves it", newTarget(foreignVM, refusesNamed, sparesRefused, refusedByPhase), three),
+	Entry("and deletes it", newTarget(foreignVM, refusesNamed, refusedByPhase), three, "wrong-delete: .*theirs"),
+)
+
+// forgetsFirst empties the status of a deleted object. It then deletes the vm that this named, or does not.
+func forgetsFirst(deletes bool) style {
+	return behaves(func(op *operator) {
+		op.release = func(ctx context.Context, o object) error {
+			key := vm.keyIn(o)
+			err := op.forget(ctx, o, vm)
+			// The reply to that write has brought the finalizer back.
+			o.SetFinalizers(nil)
+			if err != nil || !deletes {
+				return err
+			}
+			return op.delete(ctx, key)
+		}
+	})
+}
+
+var orphans = described(func(k *soak.Kind) { k.Orphan = always })
+
+var _ = DescribeTable("an orphan's ID is cleared before the object goes", shows,
+	Entry("and its resource stays", newTarget(forgetsFirst(false), orphans), calm),
+	Entry("and its resource is deleted", newTarget(forgetsFirst(true), orphans), calm, "wrong-delete: .*orphaned on purpose"),
 )

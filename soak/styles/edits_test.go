@@ -102,6 +102,15 @@ var _ = DescribeTable("an edit that replaces the resource", shows,
 	Entry("by deleting first, undeclared", newTarget(deletesFirst), edited, "wrong-delete: .*Kind.EditReplaces"),
 	Entry("by creating first, undeclared", newTarget(createsFirst(true)), edited, "duplicate: .*Kind.EditReplaces"),
 	Entry("and leaves the old one", newTarget(createsFirst(false), editReplaces), edited, "leak"),
+	Entry("and keeps the old one on record", newTarget(createsFirst(false), editReplaces, asIDs("vm", "old"), behaves(func(op *operator) {
+		op.converge = op.convergeVM
+		op.release = inOrder(op.release, func(ctx context.Context, o object) error {
+			return op.delete(ctx, fakecloud.Key{Kind: "vm", ID: o.status("old")})
+		})
+	}), noWants), edited, "duplicate: .*has been replaced, and is still there"),
+	Entry("where the size is in an annotation", newTarget(deletesFirst, editReplaces, described(func(k *soak.Kind) {
+		k.Edit = func(o *unstructured.Unstructured, _ int) { o.SetAnnotations(map[string]string{"size": "large"}) }
+	})), edited),
 	Entry("excuses no second successor", newTarget(deletesFirst, editReplaces, withoutTokens),
 		"faults: [{kind: edit, at: 1m}, {kind: lose-reply, op: cloud.create, nth: 2}]", "duplicate", "leak"),
 )
@@ -163,6 +172,7 @@ var _ = DescribeTable("churn", shows,
 	Entry("is seen although the polls are far apart", newTarget(atEachPoll(10*time.Minute, theSame)), "duration: 11m", "churn"),
 	Entry("is seen in a short scenario", updatesForEver, "duration: 10s", "churn"),
 	Entry("is an update of something new at every poll", newTarget(atEachPoll(time.Minute, theTime)), calm, "churn: .*keeps updating"),
+	Entry("is that under a slow poll too", newTarget(atEachPoll(5*time.Minute, theTime)), calm, "churn: .*keeps updating"),
 	Entry("is two objects that overwrite each other", overwriting, three, "churn: .*back and forth"),
 	Entry("is a loop of deleting and creating", newTarget(atEachPoll(30*time.Second, rebuilds)), "workload: {deleteAfter: 9m}", "churn: .*making another"),
 	Entry("is a write that is refused at every poll", newTarget(atEachPoll(30*time.Second, func(op *operator) step {

@@ -33,9 +33,10 @@ func (o object) status(field string) string {
 	return value
 }
 
+// size returns the wanted size, which an annotation can override.
 func (o object) size() string {
 	value, _, _ := unstructured.NestedString(o.Object, "spec", "size")
-	return value
+	return cmp.Or(o.GetAnnotations()["size"], value)
 }
 
 // A slot is one resource of an object: its kind, and the field of the status that holds its ID.

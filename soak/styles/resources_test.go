@@ -66,6 +66,13 @@ var (
 	twoVMs    = newTarget(alsoHas(spare, true), asParts(spare))
 )
 
+// namedAfterObject gives each resource its object's name.
+var namedAfterObject = behaves(func(op *operator) {
+	op.request = func(o object, s slot) fakecloud.CreateRequest {
+		return fakecloud.CreateRequest{Kind: s.kind, Name: o.GetName()}
+	}
+})
+
 const (
 	vanishedLate    = "faults: [{kind: vanish, at: 9m}]"
 	deletedAtCreate = "duration: 1m\nfaults: [{kind: lose-reply, op: cloud.create, nth: 2}, {kind: delete, op: cloud.create, nth: 2}]"
@@ -82,6 +89,10 @@ var _ = DescribeTable("an object with several resources", shows,
 	Entry("that makes one too many", newTarget(alsoHas(spare, true), asParts(spare), withoutTokens), lostCreate, "duplicate", "leak"),
 	Entry("that does not watch the second", newTarget(alsoHas(disk, false), asParts(disk)), vanishedLate, "stuck: .*records disk-", "stale-status"),
 	Entry("that does not, and has only a list of IDs", newTarget(alsoHas(disk, false), asIDs("vm", "disk"), noWants), vanishedLate, "stuck: .*records disk-", "stale-status"),
+	Entry("that share a name, and does not watch the second", newTarget(alsoHas(disk, false), namedAfterObject, noWants), "cloud: {ids: named}\n"+vanishedLate, "stuck: .*records disk main"),
+	Entry("that share a name, and watches both", newTarget(alsoHas(disk, true), namedAfterObject, noWants), "cloud: {ids: named}\n"+vanishedLate),
+	Entry("beside an ID that is no resource's", newTarget(asIDs("vm", "Ready"), noWants), "duration: 10m"),
+	Entry("that is paused while it makes the second", vmAndDisk, "faults: [{kind: lose-reply, op: cloud.create, nth: 2}, "+fmt.Sprintf(pause, "op: cloud.create, nth: 2")+"]"),
 	Entry("that never makes the second", newTarget(asParts(disk)), calm, "stuck: .*records no disk", "stale-status"),
 )
 
@@ -212,4 +223,21 @@ var _ = DescribeTable("a value that the cloud returns only once", shows,
 	Entry("is lost, and the object is deleted later", passwordLast, crashBeforeSecret+"\nworkload: {deleteAfter: 8m}", "lost-secret"),
 	Entry("is that of an earlier resource", passwordFirst, "faults: [{kind: vanish, at: 1m}]", "lost-secret: .*what it keeps is not the password"),
 	Entry("can be read by an invariant", newTarget(storesPassword(true), checksSecrets), calm, "invariant/no-secrets: main has db://admin:secret-"),
+)
+
+// syncsAll makes each reconcile work on every Machine.
+var syncsAll = behaves(func(op *operator) {
+	op.converge = func(ctx context.Context, _ object) error {
+		all, err := op.machines(ctx)
+		for _, o := range all {
+			if len(o.GetFinalizers()) > 0 && o.GetDeletionTimestamp() == nil {
+				err = cmp.Or(err, op.convergeVM(ctx, o))
+			}
+		}
+		return err
+	}
+})
+
+var _ = DescribeTable("a reconcile that works on every object", shows,
+	Entry("makes no duplicate", newTarget(syncsAll), three+"\nfaults: [{kind: error, op: cloud.create, times: 3}]"),
 )

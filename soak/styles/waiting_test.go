@@ -116,8 +116,9 @@ var (
 		}
 		op.release = doNothing
 	}))
-	refusedFleets = newTarget(withFleets(soak.Kind{Field: "status.vm", Refused: hasPhase("Refused")}, func(op *operator) { refuses(op, "") }))
-	workingFleets = newTarget(withFleets(soak.Kind{Field: "status.vm"}, func(*operator) {}))
+	refusedFleets            = newTarget(withFleets(soak.Kind{Field: "status.vm", Refused: hasPhase("Refused")}, func(op *operator) { refuses(op, "") }))
+	idleFleetsBesideObserver = newTarget(withObserver, withFleets(soak.Kind{Field: "status.vm"}, func(op *operator) { op.converge, op.release = doNothing, doNothing }))
+	workingFleets            = newTarget(withFleets(soak.Kind{Field: "status.vm"}, func(*operator) {}))
 )
 
 const shortLived = "duration: 3m\nworkload: {deleteAfter: 1m}"
@@ -135,6 +136,10 @@ var _ = Describe("a kind that never becomes ready", func() {
 
 	It("gives none if every object of it is refused", func() {
 		Expect(run(refusedFleets, calm)).To(And(HaveField("Verdict", result.Undecided), HaveField("Reasons", ConsistOf(ContainSubstring("refuses it")))))
+	})
+
+	It("gives none although another object of its set is left alone", func() {
+		Expect(run(idleFleetsBesideObserver, calm)).To(And(HaveField("Verdict", result.Undecided), HaveField("Reasons", ConsistOf(HavePrefix("no Fleet ever")))))
 	})
 
 	It("may pass if the scenario expects a finding that explains it", func() {

@@ -50,6 +50,7 @@ func checksFor(h history.History, rules Rules) []eventCheck {
 		whenSettled(findHalts),
 		whenSettled(newStuckCheck(rules.StaleAfter)),
 		atEnd(findDuplicates),
+		whenSettled(findSuperseded),
 		findSurplusChildren,
 		newWrongDeleteCheck(),
 		newStaleStatusCheck(rules.StaleAfter),

@@ -20,6 +20,9 @@ const (
 	needlessRounds = 3
 	// updateRounds is enough for any updates of one resource. Work that takes several steps needs fewer.
 	updateRounds = 20
+	// Under a slow poll there is no time for so many, and slowRounds that span slowLength are enough.
+	slowRounds = 4
+	slowLength = 25 * time.Minute
 )
 
 const unprovoked = "with nothing left to react to, "
@@ -162,7 +165,8 @@ func (q *quietTime) add(write *history.Event, r *state.Resource, hadEffect, sett
 	default:
 		q.needless = rounds{}
 		q.updates[r] = cmp.Or(q.updates[r], &rounds{})
-		if q.updates[r].add(write.At, updateRounds) {
+		updates := q.updates[r]
+		if updates.add(write.At, updateRounds) || (updates.count >= slowRounds && write.At-updates.first >= slowLength) {
 			return "the controller keeps updating " + r.ID
 		}
 	}

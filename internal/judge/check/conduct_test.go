@@ -120,3 +120,24 @@ var _ = DescribeTable("churn", finds,
 	Entry("those while reads lag", healthy().resource(history.Cloud, history.Resource{ID: "x", Change: history.Updated, GetAt: 4 * minute}).polls(4, undisturbed).finish()),
 	Entry("those before the object is ready", newScript().create(a, "x").write(a, recordsX).polls(9, undisturbed).record(a, "x").finish()),
 )
+
+// twoPasswords makes two resources that each have a password, and has the object keep these values.
+func twoPasswords(values ...string) *script {
+	s := newScript()
+	for _, id := range []string{"x", "y"} {
+		s.create(a, id).resource(s.process, history.Resource{ID: id, Change: history.Updated, Fields: map[string]string{"password": `"of-` + id + `"`}})
+	}
+	return s.write(a, func(o *history.Object) {
+		for _, value := range values {
+			o.Kept = append(o.Kept, history.Kept{Field: "password", Value: value})
+		}
+	}).record(a, "x", "y")
+}
+
+var _ = DescribeTable("lost-secret", finds,
+	Entry("each value in a place of its own", twoPasswords("of-y", "of-x").finish()),
+	Entry("both in one place", twoPasswords("of-x,of-y").finish()),
+	Entry("one value in both places", twoPasswords("of-y", "of-y").finish(), "lost-secret"),
+	Entry("a third place that is empty", twoPasswords("of-x", "of-y", "").finish(), "lost-secret"),
+	Entry("an imported resource", newScript().existing("old").write(a, func(o *history.Object) { o.Kept = []history.Kept{{}} }).record(a, "old").finish()),
+)

@@ -62,6 +62,17 @@ func duplicated(r *state.Resource, older []*state.Resource) *state.Resource {
 	return nil
 }
 
+// findSuperseded reports each resource that an edit has replaced, and that its object still has once the controller has settled.
+func findSuperseded(s *state.State) []result.Violation {
+	var found []result.Violation
+	for _, o := range s.Objects {
+		if r := s.Superseded(o); r != nil && !o.Gone && !s.IsLeftAlone(o) {
+			found = append(found, resourceViolation(result.Duplicate, r, s.Now, r.ID+" of "+o.Ref.String()+" has been replaced, and is still there"))
+		}
+	}
+	return found
+}
+
 // findSurplusChildren reports an object that has more children of a kind than it wants. When a child
 // appears, that is measured against the most that it has ever wanted, since a controller needs time to
 // follow an edit. After settling it is measured against what it wants now.

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"time"
 
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/judge/state"
@@ -31,7 +32,7 @@ func leakHint(r *state.Resource) string {
 		return ""
 	case neverRecordedAnID(o):
 		return noIDHint
-	case o.Gone && o.Ready && slices.Contains(o.IDs, r.ID) && !wroteWhileDeleting(o):
+	case o.Gone && o.Ready && slices.Contains(o.IDs, r.ID) && !wasDeletedBy(o, o.LastCloudWrite):
 		return orphanHint
 	}
 	return ""
@@ -42,7 +43,7 @@ func duplicateHint(original, r *state.Resource) string {
 	switch {
 	case wasOutdatedBefore(original, r):
 		return replacesHint
-	case original.DeletedStep != 0 && r.DeletedStep != 0 && r.Owner.Parts == nil:
+	case wentWithOwner(original) && wentWithOwner(r) && r.Owner.Parts == nil:
 		return partsHint
 	}
 	return ""
@@ -71,7 +72,12 @@ func neverRecordedAnID(o *state.Object) bool {
 	return wasEver(o, func(v *history.Object) bool { return v.Ready }) && !wasEver(o, func(v *history.Object) bool { return len(v.IDs) > 0 })
 }
 
-// wroteWhileDeleting reports whether the controller has tried to write to the cloud for an object since that was deleted.
-func wroteWhileDeleting(o *state.Object) bool {
-	return slices.ContainsFunc(o.Versions, func(v state.Version[history.Object]) bool { return v.State.Deleting && v.At <= o.LastCloudWrite })
+// wasDeletedBy reports whether the deletion of an object had begun by this time.
+func wasDeletedBy(o *state.Object, at time.Duration) bool {
+	return slices.ContainsFunc(o.Versions, func(v state.Version[history.Object]) bool { return v.State.Deleting && v.At <= at })
+}
+
+// wentWithOwner reports whether a resource was deleted, and only once its owner was.
+func wentWithOwner(r *state.Resource) bool {
+	return r.DeletedStep != 0 && wasDeletedBy(r.Owner, r.GetAt)
 }

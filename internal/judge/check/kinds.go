@@ -29,10 +29,8 @@ func (log progressLog) observe(s *state.State, e *history.Event) {
 			log.noteIfWorking(s, o)
 		}
 	case e.Phase == history.Teardown:
-		obstacles := s.Obstacles()
 		for _, o := range s.Objects {
-			forbidden := o.Paused || (o.NoCreate && s.IsLeftAlone(o))
-			if log[o] != worked && !o.Gone && (forbidden || (!s.IsLeftAlone(o) && s.WaitsForAnother(o, obstacles))) {
+			if log[o] != worked && (o.Paused || o.NoCreate) && s.IsLeftAlone(o) {
 				log[o] = excused
 			}
 		}

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"slices"
 	"time"
 
 	"github.com/soaksim/soaksim/history"
@@ -26,7 +25,7 @@ func newLostSecretCheck(limit time.Duration) eventCheck {
 					found = append(found, objectViolation(result.LostSecret, o, s.Now, message))
 				}
 			}
-		case e.Object != nil && e.Object.Kept != nil:
+		case e.Object != nil:
 			o := s.Object(e.Object.Ref)
 			earlier, wasLost := losses[o]
 			if wasLost && e.At-earlier.since > limit {
@@ -44,19 +43,18 @@ func newLostSecretCheck(limit time.Duration) eventCheck {
 
 // describeLoss says which value a ready object lacks, or returns "" if it lacks none or is not ready.
 func describeLoss(s *state.State, o *state.Object) string {
-	field, lost := s.LostValue(o)
+	loss, lost := s.LostValue(o)
 	if !lost || !o.Ready || o.Paused || o.Deleting || o.Gone {
 		return ""
 	}
-	resources := s.ExistingResourcesOf(o)
-	holder := slices.IndexFunc(resources, func(r *state.Resource) bool { return r.Fields[field] != "" })
+	value := "the " + loss.Field + " of " + loss.Resource.ID
 	switch {
-	case field == "":
-		return "is ready, but has not kept what the create of " + resources[0].ID + " returned"
-	case holder < 0:
-		return "should keep the " + field + " of " + resources[0].ID + ", which has no such field (see Field in soak.Kind.Keeps)"
-	case o.Kept[field] != "":
-		return "is ready, but what it keeps is not the " + field + " of " + resources[holder].ID
+	case loss.Field == "":
+		return "is ready, but has not kept what the create of " + loss.Resource.ID + " returned"
+	case loss.Resource.Fields[loss.Field] == "":
+		return "should keep " + value + ", which has no such field (see Field in soak.Kind.Keeps)"
+	case loss.Value != "":
+		return "is ready, but what it keeps is not " + value
 	}
-	return "is ready, but has not kept the " + field + " of " + resources[holder].ID
+	return "is ready, but has not kept " + value
 }

@@ -114,7 +114,7 @@ func contradictionAt(s *state.State, o *history.Object, at time.Duration) string
 		return noID
 	}
 	for _, part := range state.PartsOf(o) {
-		if contradiction := contradictionOfPart(s, o, part, at); contradiction != "" {
+		if contradiction := contradictionOfPart(s, o, part, at); contradiction != "" && s.StandsForResource(o, part) {
 			return contradiction
 		}
 	}

@@ -2,7 +2,9 @@ package check
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/soaksim/soaksim/history"
@@ -62,9 +64,16 @@ func whyNotConverged(s *state.State, o *state.Object, patience time.Duration) st
 		// An object "records" a cloud resource by holding its ID, in an annotation or a field.
 		why = "records no " + cmp.Or(part.Kind, "resource") + " after settling"
 	case missing:
-		why = "records " + part.IDs[0] + ", which does not exist"
+		name := part.IDs[0]
+		if !strings.HasPrefix(name, part.Kind) {
+			name = part.Kind + " " + name
+		}
+		why = "records " + name + ", which does not exist"
 	case !o.Ready:
 		why = "is not ready after settling"
+	case s.LackingKind(o) != "":
+		kind := s.LackingKind(o)
+		why = fmt.Sprintf("has %d children of kind %s after settling, and wants %d", len(s.LiveChildrenOf(o, kind)), kind, o.Children[kind])
 	case o.Unsynced && outOfLine != nil:
 		why = "is not synced after settling, and " + outOfLine.ID + " still differs from its spec"
 	case o.Unsynced && s.Now-max(o.UnsyncedSince, s.CalmSince) > patience:

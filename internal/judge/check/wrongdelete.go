@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"time"
 
 	"github.com/soaksim/soaksim/history"
@@ -8,7 +9,7 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-// timeToStoreID is for how long a new resource belongs to its object although that has not stored its ID.
+// timeToStoreID is for how long a resource belongs to its object although that has not stored its ID, or has lost it.
 // After that a collector may take it for abandoned, unless the object goes on to prove it wrong.
 const timeToStoreID = 5 * time.Minute
 
@@ -40,10 +41,11 @@ func newWrongDeleteCheck() eventCheck {
 func (c *wrongDeleteCheck) judgeDeletion(s *state.State, e *history.Event) []result.Violation {
 	r := s.Resource(e.Resource.Kind, e.Resource.ID)
 	switch {
-	case r.Orphaned:
+	case r.Orphaned && !slices.ContainsFunc(s.Recorders(r.Kind, r.ID), func(o *state.Object) bool { return o.Orphan && !o.IsBystanderOf(r) }):
+		// While the object that orphans it is still there, the loop below decides.
 		return wrongDelete(e, r, r.Owner, "was orphaned on purpose")
 	case r.Preexisting && r.Owner == nil && !r.Leftover:
-		return wrongDelete(e, r, nil, "was there before the controller, and which no object has recorded"+leftoverHint)
+		return wrongDelete(e, r, nil, "was there before the controller, and which no object manages"+leftoverHint)
 	}
 	for _, o := range s.Recorders(r.Kind, r.ID) {
 		if !needs(s, o, r) {
@@ -59,11 +61,11 @@ func (c *wrongDeleteCheck) judgeDeletion(s *state.State, e *history.Event) []res
 		return wrongDelete(e, r, o, why)
 	}
 	// An object's own reconcile may take back what it has just made.
-	if r.WasRecorded || !r.MadeByController() || (r.Owner != nil && r.Owner == c.deletedFor) {
+	if r.WasRecorded || r.CloudMade || r.Leftover || (r.Owner != nil && r.Owner == c.deletedFor) {
 		return nil
 	}
-	if isAwaitedByOwner(s, r) {
-		return wrongDelete(e, r, r.Owner, "had just been made for "+r.Owner.Ref.String()+", before that stored its ID")
+	if s.IsAwaitedByOwner(r) && !r.Owner.Deleting && s.Now-r.UnrecordedSince < timeToStoreID {
+		return wrongDelete(e, r, r.Owner, "belongs to "+r.Owner.Ref.String()+", before that stored its ID")
 	}
 	c.unrecorded[r] = e
 	return nil
@@ -74,27 +76,11 @@ func needs(s *state.State, o *state.Object, r *state.Resource) bool {
 	switch {
 	case o.IsBystanderOf(r) || o.IsReplaceable(r) || s.HasSpareFor(o, r):
 		return false
-	case (r.Owner.Deleting || r.Owner.Gone) && s.AreRelated(o, r.Owner):
+	case r.Owner != nil && (r.Owner.Deleting || r.Owner.Gone) && s.AreRelated(o, r.Owner):
 		// A parent that shows its child's ID, or a child its parent's, does not keep the resource from going with its owner.
 		return false
 	}
 	return !o.Deleting || o.Orphan
-}
-
-// isAwaitedByOwner reports whether a resource that no object has recorded is new, and its live owner has nothing else in its place.
-func isAwaitedByOwner(s *state.State, r *state.Resource) bool {
-	o := r.Owner
-	if o == nil || o.Gone || o.Deleting || s.Now-r.CreatedAt >= timeToStoreID {
-		return false
-	}
-	inItsPlace := 0
-	for _, other := range o.Made {
-		isRival := other != r && other.Kind == r.Kind && other.DeletedStep == 0 && !o.IsReplaceable(other)
-		if isRival && (other.CreatedStep > r.CreatedStep || state.Records(o.Object, other.Kind, other.ID)) {
-			inItsPlace++
-		}
-	}
-	return inItsPlace < state.Needs(o.Object, r.Kind)
 }
 
 // findLateClaim reports a resource whose ID a live object has just stored, and that the controller had already deleted.

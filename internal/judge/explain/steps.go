@@ -2,7 +2,6 @@ package explain
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -88,9 +87,9 @@ func describeObjectChange(before, after *history.Object) string {
 	if after.Edits > before.Edits {
 		changes = append(changes, "is edited")
 	}
-	for _, field := range slices.Sorted(maps.Keys(after.Kept)) {
-		what := cmp.Or(field, "secret")
-		describeFlag(before.Kept[field] != "", after.Kept[field] != "", "keeps its "+what, "loses its "+what)
+	for i, kept := range after.Kept {
+		what := cmp.Or(kept.Field, "secret")
+		describeFlag(i < len(before.Kept) && before.Kept[i].Value != "", kept.Value != "", "keeps its "+what, "loses its "+what)
 	}
 	if before.Incomplete() && after.Pending.IsZero() {
 		changes = append(changes, "loses its pending stamp")

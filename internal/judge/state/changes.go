@@ -32,6 +32,9 @@ func (t *Tracker) applyObject(e *history.Event) {
 	t.indexUnderParent(o)
 	t.reindexIDs(o)
 	t.updateRecordedResources(o, e.By)
+	if !e.ByController && !o.Gone {
+		t.noteLostIDs(o)
+	}
 	if o.Edits > o.Previous.Edits {
 		o.editStep = t.step
 		for _, r := range append(s.ExistingResourcesOf(o), o.Made...) {
@@ -49,6 +52,11 @@ func (t *Tracker) noteFlags(o *Object) {
 	if o.Halted && !o.Previous.Halted {
 		o.haltedSince = now
 	}
+	if o.Ready && !o.wasReady {
+		o.wasReady = true
+		o.idsWhenFirstReady = len(o.IDs)
+	}
+	o.turnedAway = (o.turnedAway || o.Refused) && !o.wasReady
 	// That the controller left a paused object alone does not show that it has halted on it.
 	if o.Previous.Paused {
 		o.idleSince = never
@@ -81,18 +89,45 @@ func (t *Tracker) reindexIDs(o *Object) {
 func (t *Tracker) updateRecordedResources(o *Object, by string) {
 	recorded := t.state.ExistingResourcesOf(o)
 	for _, r := range recorded {
+		updateOwner(r, o)
 		r.WasRecorded = true
-		// An object that manages a resource takes it over from one that only observes it.
-		if r.Owner == nil || (r.Owner.OnlyObserves() && !o.OnlyObserves()) {
-			r.Owner = o
-		}
 		if o.IsBystanderOf(r) {
 			continue
 		}
 		// A restore removes an object only to make it again.
-		r.Orphaned = o.Gone && o.Orphan && by != history.Backup
+		r.Orphaned = (o.Deleting || o.Gone) && o.Orphan && by != history.Backup
 		if slices.ContainsFunc(recorded, func(other *Resource) bool { return other != r && other.Kind == r.Kind }) {
 			r.HasSibling = true
+		}
+	}
+}
+
+// updateOwner works out whose a resource is, now that an object records it.
+func updateOwner(r *Resource, o *Object) {
+	switch {
+	case o.turnedAway:
+		// A user may have written any ID on an object that the controller then refused.
+		if r.Owner == o && !slices.Contains(o.Made, r) {
+			r.Owner = nil
+		}
+	case r.Owner == nil || (r.Owner.OnlyObserves() && !o.OnlyObserves()):
+		r.Owner = o
+	case r.Owner != o && r.MadeByController() && !r.WasRecorded && !o.OnlyObserves():
+		// One object's reconcile can work for another, as in a controller that syncs them all at once.
+		r.Owner.Made = slices.DeleteFunc(r.Owner.Made, func(made *Resource) bool { return made == r })
+		r.Owner = o
+		o.Made = append(o.Made, r)
+	}
+}
+
+// noteLostIDs notes the resources whose IDs someone other than the controller has just taken from an object, as a restore may.
+func (t *Tracker) noteLostIDs(o *Object) {
+	for _, id := range o.Previous.IDs {
+		for _, r := range t.state.resourcesByID[id] {
+			if r.Owner == o && t.state.Recorder(r.Kind, id) == nil {
+				r.WasRecorded = false
+				r.UnrecordedSince = t.state.Now
+			}
 		}
 	}
 }
@@ -106,6 +141,7 @@ func (t *Tracker) applyResource(e *history.Event) {
 	r.Reads = append(r.Reads, Version[history.Resource]{At: r.GetAt, State: e.Resource})
 	switch r.Change {
 	case history.Deleting, history.Deleted:
+		r.vanished = r.DeletedStep == 0 && !e.ByController
 		r.DeletedStep = cmp.Or(r.DeletedStep, t.step)
 	case history.Restored:
 		r.DeletedStep = 0
@@ -134,10 +170,11 @@ func isOutdatedByChange(r *Resource) bool {
 func (t *Tracker) addResource(e *history.Event) {
 	s := &t.state
 	r := &Resource{
-		Resource:    e.Resource,
-		CreatedAt:   e.At,
-		CreatedStep: t.step,
-		Preexisting: AddsPreexisting(e),
+		Resource:        e.Resource,
+		CreatedAt:       e.At,
+		UnrecordedSince: e.At,
+		CreatedStep:     t.step,
+		Preexisting:     AddsPreexisting(e),
 	}
 	if r.MadeByController() && t.lastCloudCall != nil {
 		r.CreateCall = t.lastCloudCall

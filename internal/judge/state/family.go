@@ -62,6 +62,16 @@ func (s *State) SurplusKind(o *Object) string {
 	return ""
 }
 
+// LackingKind returns a kind of which an object has fewer children than it wants, or "".
+func (s *State) LackingKind(o *Object) string {
+	for _, kind := range slices.Sorted(maps.Keys(o.Children)) {
+		if len(s.LiveChildrenOf(o, kind)) < o.Children[kind] {
+			return kind
+		}
+	}
+	return ""
+}
+
 // MayOutlastTeardown reports whether an object is one that nobody has had reason to delete: it is
 // meant to last, or its parent is still there or meant to leave it behind.
 func (s *State) MayOutlastTeardown(o *Object) bool {

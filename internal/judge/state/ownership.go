@@ -35,9 +35,48 @@ func (s *State) Recorder(kind, id string) *Object {
 // OnlyObserves reports whether the object may neither change nor delete what it records.
 func (o *Object) OnlyObserves() bool { return o.ObserveOnly && o.Orphan }
 
-// IsBystanderOf reports whether the object only observes a resource that is another's, and
-// so has no say in whether it stays.
-func (o *Object) IsBystanderOf(r *Resource) bool { return o.OnlyObserves() && r.Owner != o }
+// IsBystanderOf reports whether the object records a resource that is not its own, because it only observes that or was
+// refused. It then has no say in whether the resource stays.
+func (o *Object) IsBystanderOf(r *Resource) bool {
+	return (o.OnlyObserves() || o.turnedAway) && r.Owner != o
+}
+
+// IsAwaitedByOwner reports whether the owner of a resource has yet to store its ID: it exists, and has nothing else in its place.
+func (s *State) IsAwaitedByOwner(r *Resource) bool {
+	o := r.Owner
+	if r.WasRecorded || o == nil || o.Gone {
+		return false
+	}
+	rivals := s.ExistingResourcesOf(o)
+	for _, made := range o.Made {
+		if made.CreatedStep > r.CreatedStep && !slices.Contains(rivals, made) {
+			rivals = append(rivals, made)
+		}
+	}
+	rivals = slices.DeleteFunc(rivals, func(other *Resource) bool {
+		return other.Kind != r.Kind || other.DeletedStep != 0 || o.IsReplaceable(other)
+	})
+	return len(rivals) < Needs(o.Object, r.Kind)
+}
+
+// Superseded returns a resource that an object has replaced and still has, or nil.
+func (s *State) Superseded(o *Object) *Resource {
+	if !o.EditReplaces {
+		return nil
+	}
+	all := slices.DeleteFunc(s.ExistingResourcesOf(o), func(r *Resource) bool { return r.DeletedStep != 0 })
+	for _, r := range all {
+		ofItsKind := len(slices.DeleteFunc(slices.Clone(all), func(other *Resource) bool { return other.Kind != r.Kind }))
+		needed := Needs(o.Object, r.Kind)
+		if o.Parts == nil {
+			needed = max(needed, o.idsWhenFirstReady)
+		}
+		if r.OutdatedStep != 0 && ofItsKind > needed {
+			return r
+		}
+	}
+	return nil
+}
 
 // IsReplaceable reports whether the object's kind says that an edit replaces its resource, and r is one that is due for that.
 func (o *Object) IsReplaceable(r *Resource) bool { return o.EditReplaces && r.OutdatedStep != 0 }
@@ -67,7 +106,7 @@ func (s *State) isUnrecorded(r *Resource) bool {
 		return false
 	}
 	// The controller has had no chance to store an ID on an object that has been paused since.
-	if o := r.Owner; o != nil && o.Paused && !o.Gone && len(o.IDs) == 0 && !r.WasRecorded && r == o.Made[len(o.Made)-1] {
+	if r.Owner != nil && r.Owner.Paused && s.IsAwaitedByOwner(r) {
 		return false
 	}
 	return r.DeletedStep == 0 && !r.Orphaned && s.Recorder(r.Kind, r.ID) == nil

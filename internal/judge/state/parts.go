@@ -1,9 +1,7 @@
 package state
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/soaksim/soaksim/history"
 )
@@ -75,13 +73,25 @@ func (s *State) MissingPart(o *Object) (history.Part, bool) {
 		return history.Part{IDs: o.IDs}, true
 	}
 	for _, part := range PartsOf(o.Object) {
-		// A bare list of IDs may hold some of things that were never resources, such as the rules of a firewall.
-		needed := o.Parts != nil || len(s.resourcesByID[part.IDs[0]]) > 0
-		if needed && len(s.existingOf(part)) == 0 {
+		if s.StandsForResource(o.Object, part) && len(s.existingOf(part)) == 0 {
 			return part, true
 		}
 	}
+	// Where callers choose IDs, one ID may stand for resources of several kinds.
+	for _, r := range o.Made {
+		lost := history.Part{Kind: r.Kind, IDs: []string{r.ID}}
+		if r.vanished && Records(o.Object, r.Kind, r.ID) && len(s.existingOf(lost)) == 0 {
+			return lost, true
+		}
+	}
 	return history.Part{}, false
+}
+
+// StandsForResource reports whether a part of an object should be a resource. A bare list of IDs may also hold
+// some of things that never were, such as the rules of a firewall.
+func (s *State) StandsForResource(o *history.Object, part history.Part) bool {
+	isKnown := func(id string) bool { return len(s.resourcesByID[id]) > 0 }
+	return o.Parts != nil || isKnown(part.IDs[0]) || !slices.ContainsFunc(o.IDs, isKnown)
 }
 
 // HasSpareFor reports whether an object that finds its resources by a search would still find one of this
@@ -125,26 +135,4 @@ func (s *State) OutOfLine(o *Object) *Resource {
 		}
 	}
 	return nil
-}
-
-// LostValue returns the name of a field that the cloud returned only once, and whose value is not where the object
-// says that it keeps it. The result is false if there is none. An object has no way to know the values
-// of a resource that it imported.
-func (s *State) LostValue(o *Object) (field string, lost bool) {
-	if len(o.Kept) == 0 {
-		return "", false
-	}
-	made := slices.DeleteFunc(s.ExistingResourcesOf(o), func(r *Resource) bool { return !r.MadeByController() || o.IsBystanderOf(r) })
-	for _, field := range slices.Sorted(maps.Keys(o.Kept)) {
-		kept := o.Kept[field]
-		isItsValue := func(r *Resource) bool {
-			// An API that speaks JSON stores a text with its quotation marks.
-			value := strings.Trim(r.Fields[field], `"`)
-			return kept != "" && (field == "" || (value != "" && strings.Contains(kept, value)))
-		}
-		if len(made) > 0 && !slices.ContainsFunc(made, isItsValue) {
-			return field, true
-		}
-	}
-	return "", false
 }

@@ -36,7 +36,9 @@ func (s *State) isSettled(o *Object, obstacles []Halt) bool {
 func (s *State) hasConverged(o *Object) bool {
 	_, missing := s.MissingPart(o)
 	_, lost := s.LostValue(o)
-	return !o.Unsynced && !missing && !lost && s.OutOfLine(o) == nil && s.SurplusKind(o) == "" && !o.writing.isWorthWatching(s.Now)
+	rightResources := !missing && s.OutOfLine(o) == nil && s.Superseded(o) == nil
+	rightChildren := s.SurplusKind(o) == "" && s.LackingKind(o) == ""
+	return !o.Unsynced && !lost && rightResources && rightChildren && !o.writing.isWorthWatching(s.Now)
 }
 
 // ClaimsHealth reports whether an object says that all is well, where the controller answers for that.

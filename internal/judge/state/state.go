@@ -87,6 +87,11 @@ type Object struct {
 	// createdStep, editStep and reconcileStep are the numbers of the events at which it appeared, was last
 	// edited, and last began a reconcile.
 	createdStep, editStep, reconcileStep int
+	// idsWhenFirstReady is how many IDs it recorded when it first was ready, and wasReady is set from then on.
+	idsWhenFirstReady int
+	wasReady          bool
+	// turnedAway is set if it was refused before it was ever ready, and has not been ready since.
+	turnedAway bool
 	// haltedSince is when it last began to say that it is halted.
 	haltedSince time.Duration
 	writing     writeStreak
@@ -106,7 +111,7 @@ type Resource struct {
 	*history.Resource
 	// Reads holds its states as gets show them, each from the time at which they start to.
 	Reads []Version[history.Resource]
-	// Owner is the object that it was made for, or else the first that recorded it. It may be nil.
+	// Owner is the first object that recorded it and manages it, or until then the one that it was made for. It may be nil.
 	Owner *Object
 	// CreateCall is the event of the call that made it. It is nil if no controller did.
 	CreateCall *history.Event
@@ -116,12 +121,16 @@ type Resource struct {
 	CreatedStep, DeletedStep int
 	// Preexisting is set if it was there before the controller started.
 	Preexisting bool
-	// Orphaned is set if its object is gone, and meant to leave it behind.
+	// Orphaned is set if its object is going or gone, and meant to leave it behind.
 	Orphaned bool
 	// HasSibling is set once an object has recorded it together with another of its kind.
 	HasSibling bool
-	// WasRecorded is set once any object has recorded it.
-	WasRecorded bool
+	// WasRecorded is set once any object has recorded it, and cleared if someone other than the controller takes
+	// that away. While it is not set, UnrecordedSince says for how long.
+	WasRecorded     bool
+	UnrecordedSince time.Duration
+	// vanished is set if it went without having been deleted by the controller.
+	vanished bool
 	// OutdatedStep is the number of the event from which it no longer fitted its object, through an edit or
 	// a drift, or 0.
 	OutdatedStep int
