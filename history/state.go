@@ -28,6 +28,8 @@ type Object struct {
 	Set int `json:"set,omitempty"`
 	// Original is the object's name in the workload's first set.
 	Original string `json:"original,omitempty"`
+	// RefersToOthers is set if its manifest names another object of its set, or has a selector.
+	RefersToOthers bool `json:"refersToOthers,omitempty"`
 	// Parent is the object's owner, or else the object for which the controller made it.
 	Parent Ref `json:"parent,omitzero"`
 	// Lasting is set if it may stay after the teardown: the target says so, or its parent is a fixture that nobody deletes.
@@ -51,6 +53,8 @@ type Object struct {
 	NoResource bool `json:"noResource,omitempty"`
 	// Shared is set if other objects may manage the same resource.
 	Shared bool `json:"shared,omitempty"`
+	// Borrows is set if the resource that it records is another object's.
+	Borrows bool `json:"borrows,omitempty"`
 	// EditReplaces is set if the controller applies an edit by making another resource.
 	EditReplaces bool `json:"editReplaces,omitempty"`
 	// Children says how many child objects of each kind the object wants.

@@ -49,6 +49,9 @@ type Kind struct {
 	EditReplaces bool
 	// Shared says that several objects may manage one resource.
 	Shared bool
+	// Borrows says that the ID names another object's resource, which this object may change but neither
+	// creates nor deletes, as a bucket's policy does. That resource may go while this object stays.
+	Borrows bool
 	// Children returns how many child objects the object wants, by kind. Any more are a duplicate, and with fewer it is stuck.
 	Children func(*unstructured.Unstructured) map[string]int
 	// Lasting reports whether an object that the controller made is meant to stay when the user's have gone.

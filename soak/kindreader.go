@@ -22,13 +22,13 @@ type kindReader struct{ kind Kind }
 func (r kindReader) Read(u *unstructured.Unstructured, around iteration.Surroundings) history.Object {
 	k, o := r.kind, fieldReader{u}
 	state := history.Object{
-		Shared: k.Shared, EditReplaces: k.EditReplaces,
+		Shared: k.Shared, Borrows: k.Borrows, EditReplaces: k.EditReplaces,
 		Pending:     o.timeInAnnotation(r.PendingStamp()),
 		Succeeded:   o.timeInAnnotation(cmp.Or(k.Stamps.Succeeded, crossplane.SucceededStamp)),
 		Failed:      o.timeInAnnotation(cmp.Or(k.Stamps.Failed, crossplane.FailedStamp)),
 		Ready:       ownOrConvention(u, k.Ready, crossplane.Ready),
 		Unsynced:    !ownOrConvention(u, k.Synced, crossplane.Synced),
-		Orphan:      ownOrConvention(u, k.Orphan, crossplane.Orphan) || ownOrZero(u, k.ObserveOnly),
+		Orphan:      ownOrConvention(u, k.Orphan, crossplane.Orphan) || ownOrZero(u, k.ObserveOnly) || k.Borrows,
 		ObserveOnly: ownOrConvention(u, k.ObserveOnly, crossplane.ObserveOnly),
 		NoCreate:    ownOrConvention(u, k.ObserveOnly, crossplane.NoCreate),
 		Paused:      ownOrConvention(u, k.Paused, crossplane.Paused),

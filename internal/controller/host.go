@@ -42,9 +42,9 @@ type Host struct {
 	DefaultWorkers int
 	// WrapContext, if set, adds to the contexts that the manager hands out.
 	WrapContext func(context.Context) context.Context
-	// FillInKind completes the name of the object that a reconcile is for, given the name of its
-	// controller. It is called on the scheduler's goroutine.
-	FillInKind func(ref history.Ref, controller string) history.Ref
+	// Identify completes the name of the object that a reconcile is for, given the name of its controller.
+	// For a guess that fits no object it returns the zero Ref. It is called on the scheduler's goroutine.
+	Identify func(ref history.Ref, controller string, isGuess bool) history.Ref
 	// Refuse ends the iteration over something that is not modelled. Any goroutine may call it.
 	Refuse func(error)
 

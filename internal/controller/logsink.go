@@ -26,6 +26,8 @@ type logSink struct {
 	host       *Host
 	controller string
 	object     history.Ref
+	// isGuess is set if object comes from a type of request that need not name an object at all.
+	isGuess bool
 	// reconciling is set from the start of a reconcile, after which object is final.
 	reconciling bool
 	// values holds the keys and values that were added during the reconcile, if lines are being kept.
@@ -171,7 +173,7 @@ func (s *logSink) beginReconcile(id types.UID) {
 		return
 	}
 	h.Process.DoInSeededOrder(s.controller+" "+s.object.Name, func() {
-		s.object = h.FillInKind(s.object, s.controller)
+		s.object = h.Identify(s.object, s.controller, s.isGuess)
 		h.Sim.Record(history.Event{By: h.Process.Name(), Reconcile: &history.Reconcile{Controller: s.controller, Object: s.object}})
 	})
 	h.objectByGoroutine.Store(goroutineID(), s.object)

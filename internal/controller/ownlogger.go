@@ -6,6 +6,10 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/types"
+	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -84,11 +88,34 @@ func (c *hookedController) replaceLogConstructor(h *Host) {
 		sink.host = h
 		sink.controller = name
 		sink.object.Kind = cmp.Or(sink.object.Kind, c.kind)
-		if request := concrete(args[0]); textField(request, "Name") != "" {
-			sink.object.Namespace, sink.object.Name = textField(request, "Namespace"), textField(request, "Name")
+		if key, found := keyIn(concrete(args[0])); found {
+			sink.object.Namespace, sink.object.Name = key.Namespace, key.Name
+			sink.isGuess = args[0].Type() != reflect.TypeFor[*reconcile.Request]()
 		}
 		return []reflect.Value{reflect.ValueOf(logr.New(&sink))}
 	}))
+}
+
+// keyIn returns the name of the object that a request seems to be for. A controller may have a type of request
+// of its own: a text such as "namespace/name", or a struct that has a name or holds a key.
+func keyIn(request reflect.Value) (key types.NamespacedName, found bool) {
+	switch {
+	case request.Kind() == reflect.String:
+		namespace, name, err := toolscache.SplitMetaNamespaceKey(request.String())
+		return types.NamespacedName{Namespace: namespace, Name: name}, err == nil && name != ""
+	case request.Kind() != reflect.Struct:
+		return key, false
+	case textField(request, "Name") != "":
+		return types.NamespacedName{Namespace: textField(request, "Namespace"), Name: textField(request, "Name")}, true
+	}
+	for _, field := range request.Fields() {
+		if field.Kind() == reflect.Struct {
+			if key, found := keyIn(field); found {
+				return key, true
+			}
+		}
+	}
+	return key, false
 }
 
 // textField returns a string field of a struct, or "" if v is no struct or has no such field.

@@ -104,20 +104,25 @@ func (c *cluster) completeRecord(r *kube.Request, call *history.Call) {
 	}
 }
 
-// fillInKind completes the name of an object that is being reconciled. A controller that was set up
-// without a kind gives only a namespace and a name. If objects of several kinds have those, it takes
-// the kind that the controller is named after, or else the oldest object.
-func (c *cluster) fillInKind(ref history.Ref, controller string) history.Ref {
-	if ref.Kind != "" {
+// identify completes the name of an object that is being reconciled, as controller.Host.Identify describes. A
+// controller that was set up without a kind gives only a namespace and a name, and a guess may lack the namespace
+// too. If several objects fit, it takes the kind that the controller is named after, or else the oldest object.
+func (c *cluster) identify(ref history.Ref, controller string, isGuess bool) history.Ref {
+	if ref.Kind != "" && !isGuess {
 		return ref
 	}
+	var found history.Ref
 	for _, m := range c.standingForResources() {
-		fits := m.key.Namespace == ref.Namespace && m.key.Name == ref.Name
-		if fits && (ref.Kind == "" || strings.Contains(strings.ToLower(controller), strings.ToLower(m.key.Kind))) {
-			ref = m.state.Ref
+		sameNamespace := m.key.Namespace == ref.Namespace || (isGuess && ref.Namespace == "")
+		fits := sameNamespace && m.key.Name == ref.Name && (ref.Kind == "" || ref.Kind == m.key.Kind)
+		if fits && (found.Name == "" || strings.Contains(strings.ToLower(controller), strings.ToLower(m.key.Kind))) {
+			found = m.state.Ref
 		}
 	}
-	return ref
+	if found.Name == "" && !isGuess {
+		return ref
+	}
+	return found
 }
 
 // standingForResources returns the objects that are followed, other than the supporting ones.

@@ -50,6 +50,19 @@ func (t *Target) namesAnObject(template *unstructured.Unstructured, field textFi
 	return !onlyItself || !field.isInReference()
 }
 
+// refersToOthers reports whether an object may depend on another of its set: a text in it is the other's name,
+// or stands in a selector.
+func refersToOthers(o *unstructured.Unstructured, set []*unstructured.Unstructured) bool {
+	refers := false
+	rewriteTexts(o, func(field textField) string {
+		isOthersName := func(other *unstructured.Unstructured) bool { return other != o && other.GetName() == field.value }
+		inSelector := field.parentKey == "matchLabels" || strings.HasSuffix(strings.ToLower(field.parentKey), "selector")
+		refers = refers || inSelector || (field.parentKey != "metadata" && slices.ContainsFunc(set, isOthersName))
+		return field.value
+	})
+	return refers
+}
+
 // kindsNamed returns the kinds of those manifests that have this name.
 func kindsNamed(manifests []*unstructured.Unstructured, name string) []string {
 	var kinds []string

@@ -25,6 +25,8 @@ type deployment struct {
 	// process in that place, which may be dead, or nil before the first.
 	slots []*replica
 
+	// longestFailedLife is the greatest age at which a process has stopped with an error that a fault excused.
+	longestFailedLife time.Duration
 	// mu guards started, which holds every process so far, and which any goroutine may read.
 	mu      sync.Mutex
 	started []*replica
@@ -91,7 +93,7 @@ func (d *deployment) newReplica(slot int) *replica {
 		Scheme:         w.target.Scheme,
 		Options:        w.target.Options,
 		LeaderElection: settings.LeaderElection,
-		FillInKind:     w.cluster.fillInKind,
+		Identify:       w.cluster.identify,
 		Refuse:         w.refuse,
 	}
 	if settings.Workers != nil {
@@ -132,6 +134,7 @@ func (d *deployment) onManagerExit(r *replica, err error) {
 		return
 	}
 	if err != nil {
+		d.longestFailedLife = max(d.longestFailedLife, d.world.sim.Now()-r.startedAt)
 		d.world.logs.RecordExit(r.Host, err)
 	}
 	d.restart(r, history.Exited)
@@ -169,9 +172,11 @@ func (d *deployment) alive() []*replica {
 	return slices.DeleteFunc(slices.Clone(d.slots), func(r *replica) bool { return r == nil || r.Process.Dead() })
 }
 
-// atRest reports whether every slot has a process that is running normally.
+// atRest reports whether every slot has a process that is running normally. Each must have outlived those
+// that stopped with an error, or a fault could excuse one that would have come anyway.
 func (d *deployment) atRest() bool {
 	return !slices.ContainsFunc(d.slots, func(r *replica) bool {
-		return r == nil || r.Process.Dead() || r.Process.Paused() || r.stopping
+		return r == nil || r.Process.Dead() || r.Process.Paused() || r.stopping ||
+			(d.longestFailedLife > 0 && d.world.sim.Now()-r.startedAt < d.longestFailedLife+settleCheckInterval)
 	})
 }

@@ -96,17 +96,27 @@ func (c *cluster) countsChildren(parent history.Ref, kind string) bool {
 	return counts
 }
 
-// ownerOf returns the followed object that controls an object, or else the first that owns it, or the zero Ref.
+// ownerOf returns the nearest of an object's owners, and of theirs, that is followed or is a fixture. A controlling
+// owner comes before others. The result is the zero Ref if there is none.
 func (c *cluster) ownerOf(o *unstructured.Unstructured) history.Ref {
-	owners := o.GetOwnerReferences()
-	if controller := metav1.GetControllerOf(o); controller != nil {
-		owners = slices.Insert(owners, 0, *controller)
-	}
-	for _, owner := range owners {
-		for _, namespace := range []string{o.GetNamespace(), ""} {
-			if ref := (history.Ref{Kind: owner.Kind, Namespace: namespace, Name: owner.Name}); c.managedByRef[ref] != nil {
+	// Owner references can form a circle.
+	const maxVisits = 16
+	queue := []*unstructured.Unstructured{o}
+	for i := 0; i < len(queue) && i < maxVisits; i++ {
+		owners := queue[i].GetOwnerReferences()
+		if controller := metav1.GetControllerOf(queue[i]); controller != nil {
+			owners = slices.Insert(owners, 0, *controller)
+		}
+		for _, owner := range owners {
+			group := schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).Group
+			stored := c.server.Get(kube.Key{Group: group, Kind: owner.Kind, Namespace: queue[i].GetNamespace(), Name: owner.Name})
+			if stored == nil {
+				continue
+			}
+			if ref := refOf(stored); c.managedByRef[ref] != nil || c.world.target.hasLastingFixture(ref) {
 				return ref
 			}
+			queue = append(queue, stored)
 		}
 	}
 	return history.Ref{}

@@ -46,6 +46,8 @@ type setMember struct {
 	originalName string
 	// supporting is set if it stands for no cloud resource, as a Secret does not.
 	supporting bool
+	// refersToOthers is history.Object.RefersToOthers.
+	refersToOthers bool
 	// comesBackAfter, if set, is how long after it has gone the user creates it again.
 	comesBackAfter *time.Duration
 	// done is set once it has gone for good.
@@ -91,7 +93,7 @@ func (l *workload) createSet(slot, generation int) {
 	if settings.DeleteBy == scenarios.ByNamespace {
 		moved := target.inOwnNamespaces(copies, suffix)
 		for _, namespace := range moved.namespaces {
-			l.addMember(set, namespace, namespace.GetName())
+			l.addMember(set, namespace, namespace.GetName(), false /* refers to others */)
 		}
 		for _, fixture := range moved.fixtures {
 			l.create(fixture)
@@ -99,7 +101,7 @@ func (l *workload) createSet(slot, generation int) {
 		copies = moved.objects
 	}
 	for i, o := range copies {
-		l.addMember(set, o, nameWithoutSuffix(target.Objects[i]))
+		l.addMember(set, o, nameWithoutSuffix(target.Objects[i]), refersToOthers(o, copies))
 	}
 	l.planInChaos("workload.deleteAfter", slot, settings.DeleteAfter, func() { l.deleteSet(set) })
 }
@@ -117,10 +119,10 @@ func nameSuffix(slot, generation int) string {
 }
 
 // addMember creates an object as part of a set.
-func (l *workload) addMember(set *objectSet, o *unstructured.Unstructured, originalName string) {
+func (l *workload) addMember(set *objectSet, o *unstructured.Unstructured, originalName string, refers bool) {
 	target := l.world.target
 	m := &setMember{
-		set: set, key: target.Types.KeyOf(o), manifest: o, originalName: originalName,
+		set: set, key: target.Types.KeyOf(o), manifest: o, originalName: originalName, refersToOthers: refers,
 		supporting: target.Kinds[o.GroupVersionKind().GroupKind()] == nil,
 	}
 	set.members = append(set.members, m)
@@ -142,6 +144,7 @@ func (l *workload) fillInSet(key kube.Key, o *history.Object) {
 	if member := l.members[key]; member != nil {
 		o.Set = member.set.number
 		o.Original = member.originalName
+		o.RefersToOthers = member.refersToOthers
 	}
 }
 

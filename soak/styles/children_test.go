@@ -133,3 +133,27 @@ var _ = DescribeTable("the first to go, of a parent and its child,",
 	Entry(nil, "background", "Fleet"),
 	Entry(nil, "foreground", "Machine"),
 )
+
+// throughConfigMap puts a ConfigMap between a Fleet and its Machine, in the chain of owners.
+var throughConfigMap = behaves(func(op *operator) {
+	op.converge = inOrder(func(ctx context.Context, o object) error {
+		if owners := o.GetOwnerReferences(); len(owners) > 0 {
+			return nil
+		}
+		fleet := newObject("Fleet")
+		if err := op.live.Get(ctx, client.ObjectKeyFromObject(o), fleet.Unstructured); err != nil {
+			return err
+		}
+		middle := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: o.GetNamespace(), Name: o.GetName()}}
+		middle.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(fleet, fleet.GroupVersionKind())}
+		if err := op.kube.Create(ctx, middle); err != nil {
+			return err
+		}
+		o.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(middle, corev1.SchemeGroupVersion.WithKind("ConfigMap"))})
+		return op.kube.Update(ctx, o.Unstructured)
+	}, op.converge)
+})
+
+var _ = DescribeTable("an object that shows the ID of another, and owns it through a kind that is not described,", shows,
+	Entry("does not share its resource", newTarget(observesMachine(soak.Kind{}), throughConfigMap), calm),
+)

@@ -202,7 +202,8 @@ var _ = DescribeTable("a policy that is not Crossplane's", shows,
 	Entry("to keep the resource", newTarget(neverDeletes, orphans), calm),
 	Entry("to keep it, undeclared", newTarget(neverDeletes), calm, "leak: .*Kind.Orphan"),
 	Entry("to observe", newTarget(observesMachine(soak.Kind{ObserveOnly: always})), calm),
-	Entry("to observe, undeclared", newTarget(observesMachine(soak.Kind{})), calm, "shared-resource", "wrong-delete: .*Kind.ObserveOnly"),
+	Entry("to borrow", newTarget(observesMachine(soak.Kind{Borrows: true})), calm),
+	Entry("to observe, undeclared", newTarget(observesMachine(soak.Kind{})), calm, "shared-resource: .*Borrows", "wrong-delete: .*Kind.ObserveOnly or Borrows"),
 )
 
 // refusesNamed has each Machine record the vm "theirs", as if a user had written that, and then refuses it.
@@ -244,4 +245,59 @@ var orphans = described(func(k *soak.Kind) { k.Orphan = always })
 var _ = DescribeTable("an orphan's ID is cleared before the object goes", shows,
 	Entry("and its resource stays", newTarget(forgetsFirst(false), orphans), calm),
 	Entry("and its resource is deleted", newTarget(forgetsFirst(true), orphans), calm, "wrong-delete: .*orphaned on purpose"),
+)
+
+// namesAfterObject gives each object one resource of this kind, under the object's own name, which it records first.
+func namesAfterObject(op *operator, kind string) {
+	key := func(o object) fakecloud.Key { return fakecloud.Key{Kind: kind, ID: o.GetName()} }
+	op.converge = func(ctx context.Context, o object) error {
+		if o.status("Ready") == "True" {
+			return nil
+		}
+		if err := op.setStatus(ctx, o, "vm", o.GetName()); err != nil {
+			return err
+		}
+		_, err := op.Cloud.Create(ctx, fakecloud.CreateRequest{Kind: kind, Name: o.GetName()})
+		return cmp.Or(err, op.setCondition(ctx, o, "Ready", true))
+	}
+	op.release = func(ctx context.Context, o object) error { return op.delete(ctx, key(o)) }
+}
+
+var (
+	namedVMs     = behaves(func(op *operator) { namesAfterObject(op, "vm") })
+	namedDisks   = withFleets(soak.Kind{Field: "status.vm"}, func(op *operator) { namesAfterObject(op, "disk") })
+	foreignDisk  = style{target: func(t *soak.Target) { t.Existing = []fakecloud.CreateRequest{{Kind: "disk", Name: "main"}} }}
+	deletesADisk = behaves(func(op *operator) {
+		op.release = inOrder(op.release, func(ctx context.Context, o object) error {
+			return op.delete(ctx, fakecloud.Key{Kind: "disk", ID: o.GetName()})
+		})
+	})
+)
+
+const namedIDs = calm + "\ncloud: {ids: named}"
+
+var _ = DescribeTable("resources of two kinds that have one ID", shows,
+	Entry("belong to two objects", newTarget(namedVMs, namedDisks, noWants), namedIDs),
+	Entry("of which one leaks", newTarget(namedVMs, namedDisks, noWants, neverDeletes), namedIDs, "leak: main, made for Machine/main"),
+	Entry("of which one is foreign", newTarget(namedVMs, foreignDisk, noWants), namedIDs),
+	Entry("of which the foreign one is deleted", newTarget(namedVMs, foreignDisk, deletesADisk, noWants), namedIDs, "wrong-delete: .*was there before"),
+)
+
+// usesScratchDisk makes a disk once its vm is ready, and leaves it to another goroutine to delete that.
+var usesScratchDisk = behaves(func(op *operator) {
+	op.converge = inOrder(op.converge, func(ctx context.Context, o object) error {
+		if o.status("scratched") != "" {
+			return nil
+		}
+		scratch, err := op.Cloud.Create(ctx, fakecloud.CreateRequest{Kind: "disk"})
+		if err != nil {
+			return err
+		}
+		go func() { _ = op.delete(context.Background(), scratch.Key) }()
+		return op.setStatus(ctx, o, "scratched", "yes")
+	})
+})
+
+var _ = DescribeTable("a resource that its object never needs to record", shows,
+	Entry("may be deleted by anyone", newTarget(usesScratchDisk), calm),
 )

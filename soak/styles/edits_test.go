@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strconv"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -160,6 +161,30 @@ func theName(op *operator) step {
 	}
 }
 
+// countsPeers keeps the number of Machines in the field "note" of each vm.
+func countsPeers(op *operator) step {
+	return func(ctx context.Context, o object) error {
+		all, err := op.machines(ctx)
+		if count := strconv.Itoa(len(all)); err == nil && count != o.status("peers") {
+			return cmp.Or(op.setField(ctx, vm.keyIn(o), "note", count), op.setStatus(ctx, o, "peers", count))
+		}
+		return err
+	}
+}
+
+// updatesInAPhase leaves Ready in one reconcile, and in the next sends a needless update and is ready again.
+var updatesInAPhase = behaves(func(op *operator) {
+	op.converge = func(ctx context.Context, o object) error {
+		switch {
+		case o.status("Ready") == "True":
+			return op.setCondition(ctx, o, "Ready", false)
+		case o.status("vm") == "":
+			return op.convergeVM(ctx, o)
+		}
+		return inOrder(theSame(op), op.convergeVM)(ctx, o)
+	}
+})
+
 func rebuilds(op *operator) step {
 	return func(ctx context.Context, o object) error {
 		key := vm.keyIn(o)
@@ -180,6 +205,8 @@ var _ = DescribeTable("churn", shows,
 			return op.delete(ctx, fakecloud.Key{Kind: "disk", ID: "old"})
 		}
 	})), calm, "churn: .*cloud.delete that is refused as NotFound"),
+	Entry("is such an update from a phase that is not ready", newTarget(updatesInAPhase), "duration: 10m\nworkload: {deleteAfter: 9m}", "churn: .*changes nothing"),
+	Entry("is not keeping up with other objects", newTarget(atEachPoll(5*time.Second, countsPeers)), "workload: {objects: 4, deleteAfter: 30s..9m, replaceAfter: 20s}"),
 	Entry("is a hot loop", pollsHotly, "duration: 40s", "churn: .*over 300 calls.*checks.callsPerMinute"),
 	Entry("is not a rate that the scenario allows", pollsHotly, "duration: 40s\nchecks: {callsPerMinute: 0}"),
 	Entry("is not work that takes several polls", newTarget(atEachPoll(30*time.Second, eightSteps)), calm),

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+
 	"github.com/go-logr/logr"
 	"github.com/go-logr/logr/funcr"
 	. "github.com/onsi/ginkgo/v2"
@@ -50,10 +52,29 @@ func withLogConstructor(op *operator) error {
 	return op.builder().Named("worker").WithLogConstructor(func(*reconcile.Request) logr.Logger { return ownLogger() }).Complete(op)
 }
 
+// withRequests starts the operator with a type of request of its own.
+func withRequests[T comparable](op *operator, toRequest func(client.ObjectKey) T, toKey func(T) client.ObjectKey) error {
+	enqueue := handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, o client.Object) []T { return []T{toRequest(client.ObjectKeyFromObject(o))} })
+	return builder.TypedControllerManagedBy[T](op.mgr).Named("typed").Watches(newObject(op.kind).Unstructured, enqueue).
+		Complete(reconcile.TypedFunc[T](func(ctx context.Context, request T) (reconcile.Result, error) {
+			return op.Reconcile(ctx, reconcile.Request{NamespacedName: toKey(request)})
+		}))
+}
+
 var loggerStyles = map[string]style{
 	"a LogConstructor": startedWith(withLogConstructor),
 	"a LogConstructor that leaves out the name": startedWith(func(op *operator) error {
 		return op.builder().WithLogConstructor(func(*reconcile.Request) logr.Logger { return op.mgr.GetLogger().WithName("machines") }).Complete(op)
+	}),
+	"a text for its requests": startedWith(func(op *operator) error {
+		return withRequests(op, func(key client.ObjectKey) string { return key.Name }, func(name string) client.ObjectKey { return client.ObjectKey{Namespace: "default", Name: name} })
+	}),
+	"a struct of its own for its requests": startedWith(func(op *operator) error {
+		type request struct {
+			cluster string
+			key     client.ObjectKey
+		}
+		return withRequests(op, func(key client.ObjectKey) request { return request{cluster: "here", key: key} }, func(r request) client.ObjectKey { return r.key })
 	}),
 	"a Logger": startedWith(func(op *operator) error {
 		c, err := unmanaged(op)
@@ -161,6 +182,8 @@ var _ = DescribeTable("a manager that stops with an error",
 		return err
 	})), "{kind: outage, at: 1m, for: 3m}", result.Passed),
 	Entry("is not excused by one long ago", newTarget(failsAfter(5*time.Minute)), "{kind: error, op: cloud.create, nth: 1}", result.Undecided),
+	Entry("is not excused by edits", newTarget(failsAfter(2*time.Minute)), "{kind: edit, at: 10s, every: 30s}", result.Undecided),
+	Entry("is not excused by faults that only coincide with it", newTarget(failsAfter(3*time.Minute)), "{kind: outage, op: cloud.list, at: 10s, for: 1s, every: 30s}", result.Undecided),
 	Entry("is not excused by one that hit an earlier process", newTarget(failsAfter(time.Second)), "{kind: crash, at: 5s}", result.Undecided),
 )
 

@@ -116,9 +116,13 @@ var (
 		}
 		op.release = doNothing
 	}))
-	refusedFleets            = newTarget(withFleets(soak.Kind{Field: "status.vm", Refused: hasPhase("Refused")}, func(op *operator) { refuses(op, "") }))
-	idleFleetsBesideObserver = newTarget(withObserver, withFleets(soak.Kind{Field: "status.vm"}, func(op *operator) { op.converge, op.release = doNothing, doNothing }))
-	workingFleets            = newTarget(withFleets(soak.Kind{Field: "status.vm"}, func(*operator) {}))
+	refusedFleets      = newTarget(withFleets(soak.Kind{Field: "status.vm", Refused: hasPhase("Refused")}, func(op *operator) { refuses(op, "") }))
+	idleFleets         = withFleets(soak.Kind{Field: "status.vm"}, func(op *operator) { op.converge, op.release = doNothing, doNothing })
+	idleBesideObserver = newTarget(withObserver, idleFleets)
+	waitingForObserver = newTarget(idleFleets, style{target: func(t *soak.Target) {
+		t.Objects = []string{"testdata/machine.yaml", "testdata/observer.yaml", "testdata/dependent.yaml"}
+	}})
+	workingFleets = newTarget(withFleets(soak.Kind{Field: "status.vm"}, func(*operator) {}))
 )
 
 const shortLived = "duration: 3m\nworkload: {deleteAfter: 1m}"
@@ -138,8 +142,12 @@ var _ = Describe("a kind that never becomes ready", func() {
 		Expect(run(refusedFleets, calm)).To(And(HaveField("Verdict", result.Undecided), HaveField("Reasons", ConsistOf(ContainSubstring("refuses it")))))
 	})
 
-	It("gives none although another object of its set is left alone", func() {
-		Expect(run(idleFleetsBesideObserver, calm)).To(And(HaveField("Verdict", result.Undecided), HaveField("Reasons", ConsistOf(HavePrefix("no Fleet ever")))))
+	It("is stuck, although an object that it does not refer to is left alone", func() {
+		Expect(run(idleBesideObserver, calm).Unmet).To(ConsistOf(result.Stuck))
+	})
+
+	It("gives no pass if it only ever waits for such an object", func() {
+		Expect(run(waitingForObserver, calm)).To(And(HaveField("Verdict", result.Undecided), HaveField("Reasons", ConsistOf(HavePrefix("no Fleet ever")))))
 	})
 
 	It("may pass if the scenario expects a finding that explains it", func() {

@@ -25,7 +25,8 @@ type Injector struct {
 	onCalls []*armedFault
 	locator Locator
 	outages []outage
-	// disturbedUntil is when the latest fault fired or, if that lasts, when it ends. It is negative before the first.
+	// disturbedUntil is when the latest fault that DisturbedSince counts fired or, if it lasts, when it ends. It is
+	// negative before the first.
 	disturbedUntil time.Duration
 }
 
@@ -71,7 +72,8 @@ func Start(s *recording.Sim, world fault.World, faults []scenarios.Fault, swarm 
 	return in
 }
 
-// DisturbedSince reports whether any fault has fired, or was still in force, at this time or later.
+// DisturbedSince reports whether a fault that can fail a call or upset a process has fired, or was still in force,
+// at this time or later.
 func (in *Injector) DisturbedSince(t time.Duration) bool { return in.disturbedUntil >= t }
 
 // OutageError returns the error with which an outage is failing the calls of this op, or nil.
@@ -224,9 +226,11 @@ func (in *Injector) newFiring(armed *armedFault) fault.Firing {
 // recordFiring counts a firing, and adds it to the history.
 func (in *Injector) recordFiring(armed *armedFault, event history.Fault) {
 	armed.fired++
-	in.disturbedUntil = max(in.disturbedUntil, in.sim.Now())
-	if armed.kind.LengthField() == "for" {
-		in.disturbedUntil = max(in.disturbedUntil, in.sim.Now()+event.For)
+	if armed.kind.Scope != fault.OnObject {
+		in.disturbedUntil = max(in.disturbedUntil, in.sim.Now())
+		if armed.kind.LengthField() == "for" {
+			in.disturbedUntil = max(in.disturbedUntil, in.sim.Now()+event.For)
+		}
 	}
 	event.Index = armed.index
 	event.Kind = armed.kind.Name

@@ -85,6 +85,9 @@ func (c *churnCheck) forgetIfDisturbed(s *state.State, e *history.Event) {
 	switch {
 	case e.Fault != nil || e.Process != "":
 		clear(c.quiet)
+	case e.Object != nil && !e.ByController && e.By != history.Cloud:
+		// One object's resource may depend on the others, as a list of peers does.
+		clear(c.quiet)
 	case e.Call != nil && (len(e.Call.Struck) > 0 || len(e.Call.Missed) > 0):
 		delete(c.quiet, s.Object(e.Call.For))
 	case e.Object != nil:
@@ -98,6 +101,11 @@ func (c *churnCheck) forgetIfDisturbed(s *state.State, e *history.Event) {
 			delete(c.quiet, r.Owner)
 		}
 	}
+}
+
+func hasAllParts(s *state.State, o *state.Object) bool {
+	_, missing := s.MissingPart(o)
+	return !missing
 }
 
 func (c *churnCheck) quietOf(o *state.Object) *quietTime {
@@ -115,7 +123,7 @@ func (c *churnCheck) judgeRefusedWrite(s *state.State, e *history.Event) []resul
 	if waitsItsTurn || o == nil || !state.ClaimsHealth(o.Object) || e.At < c.lagUntil[o] || s.OutOfLine(o) != nil {
 		return nil
 	}
-	if _, missing := s.MissingPart(o); missing || !c.quietOf(o).refused.add(e.At, needlessRounds) {
+	if !hasAllParts(s, o) || !c.quietOf(o).refused.add(e.At, needlessRounds) {
 		return nil
 	}
 	return churn(o, e.At, unprovoked+"the controller keeps sending a "+string(call.Op)+" that is refused as "+call.Outcome)
@@ -135,7 +143,7 @@ func (c *churnCheck) judgeLastWrite(s *state.State, next *history.Event) []resul
 		return nil
 	}
 	// Until an object is ready, and reads show what has been written, a write may be part of getting there.
-	settled := (o == nil || o.IsOrWasReady()) && write.At >= max(c.lagUntil[o], c.lagUntil[r.Owner])
+	settled := (o == nil || (o.IsOrWasReady() && hasAllParts(s, o))) && write.At >= max(c.lagUntil[o], c.lagUntil[r.Owner])
 	if how := c.quietOf(o).add(write, r, hadEffect, settled); how != "" {
 		return churn(o, write.At, unprovoked+how)
 	}

@@ -16,6 +16,8 @@ const (
 	replacesHint = " (if an edit replaces the resource, set soak.Kind.EditReplaces)"
 	finalHint    = " (if it shows that this is final, set soak.Kind.Refused or Halted)"
 	observesHint = " (if it only observes the resource, set soak.Kind.ObserveOnly)"
+	borrowsHint  = " (if it only watches or uses another's resource, set soak.Kind.ObserveOnly or Borrows)"
+	resourceHint = " (resources of several kinds have this ID: set soak.Kind.Resource)"
 	orphanHint   = " (if it is meant to outlive its object, set soak.Kind.Orphan)"
 	lastingHint  = " (if it is meant to stay, set soak.Kind.Lasting)"
 	sharedHint   = " (if they are meant to, set soak.Kind.Shared)"
@@ -45,6 +47,17 @@ func duplicateHint(original, r *state.Resource) string {
 		return replacesHint
 	case wentWithOwner(original) && wentWithOwner(r) && r.Owner.Parts == nil:
 		return partsHint
+	}
+	return ""
+}
+
+// rivalHint returns the hint for an object that records another's resource, or "".
+func rivalHint(s *state.State, o *state.Object, r *state.Resource) string {
+	switch {
+	case o.ResourceKind == "" && slices.ContainsFunc(s.ResourcesWithID(r.ID), func(other *state.Resource) bool { return other.Kind != r.Kind }):
+		return resourceHint
+	case r.Owner != nil && r.Owner != o && (r.Owner.Ref.Kind != o.Ref.Kind || o.LastCloudWrite == 0):
+		return borrowsHint
 	}
 	return ""
 }

@@ -38,10 +38,7 @@ func (log progressLog) observe(s *state.State, e *history.Event) {
 }
 
 func (log progressLog) noteIfWorking(s *state.State, o *state.Object) {
-	if !o.Ready || log[o] == worked {
-		return
-	}
-	if _, missing := s.MissingPart(o); !missing {
+	if o.Ready && log[o] != worked && hasAllParts(s, o) {
 		log[o] = worked
 	}
 }

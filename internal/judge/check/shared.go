@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
@@ -24,7 +26,7 @@ func findSharedResources(s *state.State, e *history.Event) []result.Violation {
 
 // manages reports whether an object is live, and lays a sole claim to what it records.
 func manages(o *state.Object) bool {
-	return !o.Gone && !o.Deleting && !o.Refused && !o.Shared && !o.OnlyObserves()
+	return !o.Gone && !o.Deleting && !o.Refused && !o.Shared && !o.LaysNoClaim()
 }
 
 // findRival reports another object that records one of o's resources, if both are claimants and neither descends from the other.
@@ -36,6 +38,9 @@ func findRival(s *state.State, o *state.Object, isClaimant func(*state.Object) b
 		for _, other := range s.Recorders(r.Kind, r.ID) {
 			if other != o && isClaimant(other) && !s.AreRelated(o, other) {
 				message := other.Ref.String() + " and " + o.Ref.String() + " both manage " + r.ID + sharedHint
+				if o.Ref.Kind != other.Ref.Kind {
+					message += cmp.Or(rivalHint(s, o, r), rivalHint(s, other, r))
+				}
 				v := resourceViolation(result.SharedResource, r, s.Now, message)
 				v.Object = o.Ref
 				return []result.Violation{v}

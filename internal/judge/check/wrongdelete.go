@@ -52,11 +52,10 @@ func (c *wrongDeleteCheck) judgeDeletion(s *state.State, e *history.Event) []res
 			continue
 		}
 		why := o.Ref.String() + " records and wants"
-		switch {
-		case o == c.deletedFor && r.OutdatedStep != 0 && !o.Deleting:
+		if o == c.deletedFor && r.OutdatedStep != 0 && !o.Deleting {
 			why += replacesHint
-		case o != r.Owner && o.LastCloudWrite == 0:
-			why += observesHint
+		} else {
+			why += rivalHint(s, o, r)
 		}
 		return wrongDelete(e, r, o, why)
 	}

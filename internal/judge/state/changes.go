@@ -19,7 +19,7 @@ func (t *Tracker) applyObject(e *history.Event) {
 		s.Objects = append(s.Objects, o)
 	}
 	o.Previous = o.Object
-	o.Object = e.Object
+	o.Object, o.stored = e.Object, e.Object
 	o.Versions = append(o.Versions, Version[history.Object]{At: e.At, State: e.Object})
 	// A stamp that comes back from a backup is no new attempt.
 	if !o.Pending.Equal(o.Previous.Pending) && e.By != history.Backup {
@@ -28,6 +28,7 @@ func (t *Tracker) applyObject(e *history.Event) {
 	if !o.Succeeded.Equal(o.Previous.Succeeded) {
 		o.SucceededAt = e.At
 	}
+	t.inferKind(o)
 	t.noteFlags(o)
 	t.indexUnderParent(o)
 	t.reindexIDs(o)
@@ -52,6 +53,7 @@ func (t *Tracker) noteFlags(o *Object) {
 	if o.Halted && !o.Previous.Halted {
 		o.haltedSince = now
 	}
+	o.readySinceCreate = o.readySinceCreate || o.Ready
 	if o.Ready && !o.wasReady {
 		o.wasReady = true
 		o.idsWhenFirstReady = len(o.IDs)
@@ -107,15 +109,24 @@ func updateOwner(r *Resource, o *Object) {
 	switch {
 	case o.turnedAway:
 		// A user may have written any ID on an object that the controller then refused.
-		if r.Owner == o && !slices.Contains(o.Made, r) {
-			r.Owner = nil
+		if r.Owner == o && !r.MadeByController() {
+			r.setOwner(nil)
 		}
-	case r.Owner == nil || (r.Owner.OnlyObserves() && !o.OnlyObserves()):
-		r.Owner = o
-	case r.Owner != o && r.MadeByController() && !r.WasRecorded && !o.OnlyObserves():
+	case r.Owner == nil || (r.Owner.LaysNoClaim() && !o.LaysNoClaim()):
+		r.setOwner(o)
+	case r.Owner != o && r.MadeByController() && !r.WasRecorded && !o.LaysNoClaim():
 		// One object's reconcile can work for another, as in a controller that syncs them all at once.
+		r.setOwner(o)
+	}
+}
+
+// setOwner gives a resource to an object, which may be nil.
+func (r *Resource) setOwner(o *Object) {
+	if r.Owner != nil {
 		r.Owner.Made = slices.DeleteFunc(r.Owner.Made, func(made *Resource) bool { return made == r })
-		r.Owner = o
+	}
+	r.Owner = o
+	if o != nil && r.MadeByController() {
 		o.Made = append(o.Made, r)
 	}
 }
@@ -178,17 +189,20 @@ func (t *Tracker) addResource(e *history.Event) {
 	}
 	if r.MadeByController() && t.lastCloudCall != nil {
 		r.CreateCall = t.lastCloudCall
-		r.Owner = s.Object(t.lastCloudCall.Call.For)
-	}
-	if r.Owner != nil {
-		r.Owner.Made = append(r.Owner.Made, r)
-	}
-	if recorder := s.Recorder(r.Kind, r.ID); recorder != nil {
-		r.Owner = cmp.Or(r.Owner, recorder)
-		r.WasRecorded = true
+		r.setOwner(s.Object(t.lastCloudCall.Call.For))
 	}
 	s.Resources = append(s.Resources, r)
 	s.resourcesByID[r.ID] = append(s.resourcesByID[r.ID], r)
+	for _, o := range s.objectsByID[r.ID] {
+		t.inferKind(o)
+	}
+	if recorder := s.Recorder(r.Kind, r.ID); recorder != nil {
+		r.setOwner(cmp.Or(r.Owner, recorder))
+		r.WasRecorded = true
+	}
+	if r.Owner != nil && r.MadeByController() {
+		r.Owner.readySinceCreate = false
+	}
 }
 
 // AddsPreexisting reports whether an event adds a resource that was there before the controller started.

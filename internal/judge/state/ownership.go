@@ -2,6 +2,8 @@ package state
 
 import (
 	"slices"
+
+	"github.com/soaksim/soaksim/history"
 )
 
 // ExistingResourcesOf returns the cloud resources whose IDs an object holds, leaving out those that no longer exist.
@@ -32,19 +34,25 @@ func (s *State) Recorder(kind, id string) *Object {
 	return nil
 }
 
-// OnlyObserves reports whether the object may neither change nor delete what it records.
-func (o *Object) OnlyObserves() bool { return o.ObserveOnly && o.Orphan }
+// LaysNoClaim reports whether the object has no claim of its own to what it records: it may neither change
+// nor delete that, or it borrows it.
+func (o *Object) LaysNoClaim() bool { return (o.ObserveOnly && o.Orphan) || o.Borrows }
 
 // IsBystanderOf reports whether the object records a resource that is not its own, because it only observes that or was
 // refused. It then has no say in whether the resource stays.
 func (o *Object) IsBystanderOf(r *Resource) bool {
-	return (o.OnlyObserves() || o.turnedAway) && r.Owner != o
+	return (o.LaysNoClaim() || o.turnedAway) && r.Owner != o
 }
 
 // IsAwaitedByOwner reports whether the owner of a resource has yet to store its ID: it exists, and has nothing else in its place.
 func (s *State) IsAwaitedByOwner(r *Resource) bool {
 	o := r.Owner
 	if r.WasRecorded || o == nil || o.Gone {
+		return false
+	}
+	// An object that is ready with all that it needs waits for nothing, and may make things that it never records.
+	_, missing := s.MissingPart(o)
+	if (o.Ready && !missing) || !Fits(history.Part{Kind: o.ResourceKind}, r.Kind) {
 		return false
 	}
 	rivals := s.ExistingResourcesOf(o)

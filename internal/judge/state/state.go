@@ -75,7 +75,7 @@ type Object struct {
 	// MainKind is the kind of resource that the object stands for: the one that the target
 	// names, or else the one that its first create asked for. Other kinds are parts of that.
 	MainKind string
-	// Made holds the resources that were made for it, oldest first.
+	// Made holds the resources that the controller made, and whose Owner it is.
 	Made []*Resource
 	// UnsyncedSince is when it last went from synced to not synced.
 	UnsyncedSince time.Duration
@@ -90,6 +90,12 @@ type Object struct {
 	// idsWhenFirstReady is how many IDs it recorded when it first was ready, and wasReady is set from then on.
 	idsWhenFirstReady int
 	wasReady          bool
+	// readySinceCreate is set if it has been ready since a resource was last made for it.
+	readySinceCreate bool
+	// stored is its latest state as the history has it, which lacks what inferKind adds.
+	stored *history.Object
+	// createdAs and usedAs hold the kinds of resource that its creates, and its gets and updates, have taken each ID for.
+	createdAs, usedAs map[string][]string
 	// turnedAway is set if it was refused before it was ever ready, and has not been ready since.
 	turnedAway bool
 	// haltedSince is when it last began to say that it is halted.

@@ -118,7 +118,7 @@ func (t *Tracker) applyReconcile(e *history.Event) {
 		o.idleSince = min(o.idleSince, e.At)
 		o.lastReconciledBy = e.By
 		o.reconcileStep = t.step
-		o.writing.beginReconcile(o.Ready)
+		o.writing.beginReconcile()
 	}
 }
 
@@ -129,6 +129,7 @@ func (t *Tracker) applyCloudCall(e *history.Event) {
 		return
 	}
 	o.writing.addCall(e, o)
+	t.noteAddressedKind(o, e.Call)
 	if e.Call.Op.IsCloudWrite() {
 		o.LastCloudWrite = e.At
 	}

@@ -35,8 +35,8 @@ func (s *State) Obstacles() []Halt {
 }
 
 // WaitsForAnother reports whether an object can only be waiting for one of the same set that is left alone.
-// It is not ready, and has not begun to create or is the other's parent; or it is being deleted, and
-// the other holds that up. obstacles is the result of Obstacles.
+// It is not ready, and is the other's parent or has yet to create something that may depend on the other; or it
+// is being deleted, and the other holds that up. obstacles is the result of Obstacles.
 func (s *State) WaitsForAnother(o *Object, obstacles []Halt) bool {
 	isChildOfOurs := func(r *Resource) bool {
 		return slices.ContainsFunc(r.Parents, func(id string) bool { return slices.Contains(o.IDs, id) })
@@ -45,7 +45,9 @@ func (s *State) WaitsForAnother(o *Object, obstacles []Halt) bool {
 		switch {
 		case s.setOf(other.Object) != s.setOf(o):
 		case !o.Deleting:
-			if !o.Ready && (!o.triedToCreate || slices.Contains(s.ancestorsOf(other.Object), o)) {
+			// A controller's own children have no manifest that could show what they depend on.
+			mayDepend := o.RefersToOthers || o.Set == 0 || s.IsHalted(other.Object)
+			if !o.Ready && ((mayDepend && !o.triedToCreate) || slices.Contains(s.ancestorsOf(other.Object), o)) {
 				return true
 			}
 		case o.Supporting || slices.Contains(s.ancestorsOf(other.Object), o):

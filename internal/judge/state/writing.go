@@ -19,17 +19,17 @@ type writeStreak struct {
 	reconciles int
 	since      time.Duration
 	// These describe the latest reconcile.
-	beganReady, calledCloud, wrote bool
+	calledCloud, wrote bool
 }
 
-// IsOrWasReady reports whether the object is ready, or was when its latest reconcile began.
-func (o *Object) IsOrWasReady() bool { return o.Ready || o.writing.beganReady }
+// IsOrWasReady reports whether the object is ready, or has been since a resource was last made for it.
+func (o *Object) IsOrWasReady() bool { return o.Ready || o.readySinceCreate }
 
-func (w *writeStreak) beginReconcile(ready bool) {
+func (w *writeStreak) beginReconcile() {
 	if w.isBroken() {
 		w.reconciles = 0
 	}
-	w.beganReady, w.calledCloud, w.wrote = ready, false, false
+	w.calledCloud, w.wrote = false, false
 }
 
 // addCall takes in a call to the cloud for the object.
