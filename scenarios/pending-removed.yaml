@@ -9,6 +9,7 @@ faults:
   - {kind: lose-reply, op: cloud.create, nth: 1}
 expect: {halted: none, needless-halt: none}
 cases:
+  - {name: halt, controller: {recovery: halt}, expect: {halted: all}}
   - {name: token, controller: {recovery: token}}
   - {name: tag, controller: {recovery: tag}}
   # The person records the resource's ID, and the next get may miss it.

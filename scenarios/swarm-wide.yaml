@@ -55,15 +55,14 @@ faults:
   - {kind: drift, at: 0s..90s}
   # Users and other controllers write to the object.
   - {kind: delete, op: "*", probability: 0.01}
-  - {kind: replace, at: 0s..90s, for: "${replaceGap}"}
+  - {kind: replace, at: 0s..90s}
   - {kind: hold, at: 0s..1m, for: 10s..90s}
-  - {kind: rewrite, annotation: crossplane.io/external-name, at: 0s..45s}
+  - {kind: rewrite, annotation: crossplane.io/external-name, at: 0s..90s}
   - {kind: rewrite, annotation: crossplane.io/paused, value: "true", at: 0s..90s, for: 10s..45s}
-  # This comes after the name is blanked, because nobody puts back the name of an object that the runtime has let go.
-  - {kind: rewrite, field: spec.deletionPolicy, value: Orphan, at: 46s..70s}
+  - {kind: rewrite, field: spec.deletionPolicy, value: Orphan, at: 0s..70s}
   - {kind: rewrite, annotation: crossplane.io/external-create-pending, op: "${removePendingAt}", when: before, probability: 0.3}
   - {kind: edit, op: "${editAt}", when: before, nth: 1}
-params: {removePendingAt: cloud.create, editAt: cloud.create, replaceGap: 1ms..5s}
+params: {removePendingAt: cloud.create, editAt: cloud.create}
 cases:
   - name: halt
     controller: {recovery: halt}
@@ -71,11 +70,8 @@ cases:
     set: {removePendingAt: cloud.update}
   - name: token
     controller: {recovery: token}
-    set:
-      # An edit while a create is in doubt would halt.
-      editAt: cloud.get
-      # A late replay for the old object would be judged as a create for the new one.
-      replaceGap: 3m
+    # An edit while a create is in doubt would halt.
+    set: {editAt: cloud.get}
     expect: {halted: none, needless-halt: none}
   - name: tag
     controller: {recovery: tag}

@@ -77,14 +77,20 @@ func (w *world) end() {
 
 // whenSettled calls next once the world has converged, or the deadline has come.
 func (w *world) whenSettled(deadline time.Duration, next func()) {
+	hasSettled := false
 	var check func()
 	check = func() {
 		now := w.sim.Now()
+		settled := w.atRest() && w.state().Settled()
+		hasSettled = hasSettled || settled
 		switch {
-		case w.atRest() && w.state().Settled():
+		case settled && (now >= deadline || !w.state().MayBeChurning()):
 			next()
 		case now < deadline:
 			w.sim.After(min(settleCheckInterval, deadline-now), check)
+		case hasSettled && now < deadline+w.spec.Settle:
+			// Watching for churn must not get a controller judged in the middle of its loop, and so found stuck.
+			w.sim.After(settleCheckInterval, check)
 		case now < w.spec.Duration+2*w.spec.Checks.StaleAfter && w.state().AnyClaimsHealthWrongly():
 			// Such a claim is allowed for a time, which a short "settle" must not cut off before it is judged.
 			w.sim.After(settleCheckInterval, check)

@@ -205,7 +205,7 @@ var _ = DescribeTable("churn", shows,
 			return op.delete(ctx, fakecloud.Key{Kind: "disk", ID: "old"})
 		}
 	})), calm, "churn: .*cloud.delete that is refused as NotFound"),
-	Entry("is such an update from a phase that is not ready", newTarget(updatesInAPhase), "duration: 10m\nworkload: {deleteAfter: 9m}", "churn: .*changes nothing"),
+	Entry("is such an update from a phase that is not ready", newTarget(updatesInAPhase), "duration: 5m\nsettle: 100s", "churn: .*changes nothing"),
 	Entry("is not keeping up with other objects", newTarget(atEachPoll(5*time.Second, countsPeers)), "workload: {objects: 4, deleteAfter: 30s..9m, replaceAfter: 20s}"),
 	Entry("is a hot loop", pollsHotly, "duration: 40s", "churn: .*over 300 calls.*checks.callsPerMinute"),
 	Entry("is not a rate that the scenario allows", pollsHotly, "duration: 40s\nchecks: {callsPerMinute: 0}"),

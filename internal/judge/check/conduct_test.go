@@ -90,6 +90,8 @@ var _ = DescribeTable("pending-violation", finds,
 	Entry("an earlier create with no outcome", announced().pend(a).refused(history.Call{}).wait(time.Second).made(a, "x").finish(), "pending-violation"),
 	Entry("an earlier stamp with no create", announced().pend(a).wait(time.Second).made(a, "x").finish()),
 	Entry("a replayed token", announced().pend(a).refused(history.Call{Token: "t"}).createWith(history.Call{For: a, Name: "x", Token: "t"}).record(a, "x").finish()),
+	Entry("a replay for an earlier object of the name", announced().pend(a).refused(history.Call{Token: "t"}).drop(a).
+		writeAs(history.User, a, func(o *history.Object) { *o = history.Object{Ref: a} }).refused(history.Call{Token: "t"}).made(a, "x").finish()),
 	Entry("a repeat under a chosen name", announced().pend(a).refused(history.Call{Named: true}).createWith(history.Call{For: a, Name: "x", Named: true}).record(a, "x").finish()),
 	Entry("a first create under a chosen name with no stamp", announced().createWith(history.Call{For: a, Name: "x", Named: true}).record(a, "x").finish(), "pending-violation"),
 	Entry("a create after a human cleared the halt", announced().pend(a).refused(history.Call{}).wait(minute).

@@ -9,14 +9,17 @@ import (
 
 // A createLog follows the creates that are made for each object. The checks of the grace
 // period and of the pending stamp use it to learn which creates they should judge.
-type createLog map[*state.Object]*pastCreates
+type createLog map[history.Ref]*pastCreates
 
 // pastCreates is what is known of one object's creates so far.
 type pastCreates struct {
+	// object is the latest to have had the name.
+	object *state.Object
 	// happened is set once there has been a create, and pending is the pending stamp that was stored at the latest.
 	happened bool
 	pending  time.Time
-	// tokens holds the idempotency tokens that they carried.
+	// tokens holds the idempotency tokens that they carried, or that those of an earlier object of the name did,
+	// on which a slow replica may still be working.
 	tokens map[string]bool
 	// stampsEdited is set if, since the latest, someone other than the controller has changed the stamps.
 	stampsEdited bool
@@ -58,7 +61,7 @@ func (log createLog) observeCreate(o *state.Object, call *history.Call) (*state.
 		past.tokens[call.Token] = true
 	}
 	before := *past
-	*past = pastCreates{happened: true, pending: o.Pending, tokens: past.tokens}
+	*past = pastCreates{object: o, happened: true, pending: o.Pending, tokens: past.tokens}
 
 	// Nor can one that repeats a unique name. The controller is also excused where it cannot be
 	// blamed for the stamps, where the object is not to clean up after itself, or where it needs another resource.
@@ -72,10 +75,13 @@ func (log createLog) observeCreate(o *state.Object, call *history.Call) (*state.
 
 // of returns the entry of an object, and adds an empty one if need be.
 func (log createLog) of(o *state.Object) *pastCreates {
-	if log[o] == nil {
-		log[o] = &pastCreates{tokens: map[string]bool{}}
+	switch past := log[o.Ref]; {
+	case past == nil:
+		log[o.Ref] = &pastCreates{object: o, tokens: map[string]bool{}}
+	case past.object != o:
+		*past = pastCreates{object: o, tokens: past.tokens}
 	}
-	return log[o]
+	return log[o.Ref]
 }
 
 // stampsChanged reports whether the latest write to an object changed any of its three stamps.

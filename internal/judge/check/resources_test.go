@@ -103,6 +103,8 @@ var _ = DescribeTable("the halts", finds,
 		newScript().pend(a).create(a, "x").halt(a).call(history.Call{Op: history.CloudGet, For: a}).finish(), "leak x", "stuck"),
 	Entry("are not a controller that is down", newScript().pend(a).create(a, "x").halt(a).crash().finish(), "leak x", "stuck"),
 	Entry("include a controller that never looks again", newScript().pend(a).create(a, "x").wait(30*time.Minute).finish(), "halted x"),
+	Entry("cover an attempt whose stamp was removed and put back", newScript().pend(a).create(a, "x").
+		writeAs(history.OtherWriter, a, func(o *history.Object) { o.Pending = time.Time{} }).pend(a).halt(a).finish(), "halted x"),
 	Entry("are not a ready object", newScript().made(a, "x").wait(time.Second).pend(a).halt(a).finish()),
 )
 

@@ -37,10 +37,11 @@ func findRival(s *state.State, o *state.Object, isClaimant func(*state.Object) b
 	for _, r := range s.ExistingResourcesOf(o) {
 		for _, other := range s.Recorders(r.Kind, r.ID) {
 			if other != o && isClaimant(other) && !s.AreRelated(o, other) {
-				message := other.Ref.String() + " and " + o.Ref.String() + " both manage " + r.ID + sharedHint
+				hint := sharedHint
 				if o.Ref.Kind != other.Ref.Kind {
-					message += cmp.Or(rivalHint(s, o, r), rivalHint(s, other, r))
+					hint = cmp.Or(rivalHint(s, o, r), rivalHint(s, other, r), hint)
 				}
+				message := other.Ref.String() + " and " + o.Ref.String() + " both manage " + r.ID + hint
 				v := resourceViolation(result.SharedResource, r, s.Now, message)
 				v.Object = o.Ref
 				return []result.Violation{v}

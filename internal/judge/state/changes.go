@@ -21,9 +21,12 @@ func (t *Tracker) applyObject(e *history.Event) {
 	o.Previous = o.Object
 	o.Object, o.stored = e.Object, e.Object
 	o.Versions = append(o.Versions, Version[history.Object]{At: e.At, State: e.Object})
-	// A stamp that comes back from a backup is no new attempt.
-	if !o.Pending.Equal(o.Previous.Pending) && e.By != history.Backup {
-		o.pendingStep = t.step
+	// A stamp that comes back from a backup, or that is put back after its removal, is no new attempt.
+	if !o.Pending.IsZero() && !o.Pending.Equal(o.lastPending) {
+		o.lastPending = o.Pending
+		if e.By != history.Backup {
+			o.pendingStep = t.step
+		}
 	}
 	if !o.Succeeded.Equal(o.Previous.Succeeded) {
 		o.SucceededAt = e.At

@@ -32,13 +32,13 @@ func (s *State) isSettled(o *Object, obstacles []Halt) bool {
 	return s.IsLeftAlone(o) || s.WaitsForAnother(o, obstacles)
 }
 
-// hasConverged reports whether a ready object is all that it should be, and the controller has shown that it can leave it so.
+// hasConverged reports whether a ready object is all that it should be.
 func (s *State) hasConverged(o *Object) bool {
 	_, missing := s.MissingPart(o)
 	_, lost := s.LostValue(o)
 	rightResources := !missing && s.OutOfLine(o) == nil && s.Superseded(o) == nil
 	rightChildren := s.SurplusKind(o) == "" && s.LackingKind(o) == ""
-	return !o.Unsynced && !lost && rightResources && rightChildren && !o.writing.isWorthWatching(s.Now)
+	return !o.Unsynced && !lost && rightResources && rightChildren
 }
 
 // ClaimsHealth reports whether an object says that all is well, where the controller answers for that.

@@ -105,6 +105,8 @@ type Object struct {
 	triedToCreate bool
 	// pendingStep is the number of the event that gave the pending stamp its value.
 	pendingStep int
+	// lastPending is that value, which is kept when the stamp is removed.
+	lastPending time.Time
 	// idleSince is when a reconcile began after which the cloud has not been called for the
 	// object, or never. lastReconciledBy is the process that began the latest reconcile.
 	idleSince        time.Duration

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"slices"
 	"time"
 
 	"github.com/soaksim/soaksim/history"
@@ -51,4 +52,11 @@ func (w *writeStreak) isBroken() bool { return w.calledCloud && !w.wrote }
 // isWorthWatching reports whether a streak goes on, and is still too short to judge.
 func (w *writeStreak) isWorthWatching(now time.Duration) bool {
 	return w.reconciles > 0 && !w.isBroken() && (w.reconciles < streakReconciles || now-w.since < streakLength)
+}
+
+// MayBeChurning reports whether, before the teardown, the controller has yet to show that it can leave some ready object as it is.
+func (s *State) MayBeChurning() bool {
+	return s.Phase == history.Settle && slices.ContainsFunc(s.Objects, func(o *Object) bool {
+		return o.Ready && !o.Gone && !o.Deleting && !s.IsLeftAlone(o) && o.writing.isWorthWatching(s.Now)
+	})
 }
