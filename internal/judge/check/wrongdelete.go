@@ -40,14 +40,16 @@ func newWrongDeleteCheck() eventCheck {
 // controller's, or that a live object needs.
 func (c *wrongDeleteCheck) judgeDeletion(s *state.State, e *history.Event) []result.Violation {
 	r := s.Resource(e.Resource.Kind, e.Resource.ID)
+	recorders := s.Recorders(r.Kind, r.ID)
+	// While the object that orphans it is still there, the loop below asks that object.
+	orphanerRemains := slices.ContainsFunc(recorders, func(o *state.Object) bool { return o.Orphan && !o.IsBystanderOf(r) })
 	switch {
-	case r.Orphaned && !slices.ContainsFunc(s.Recorders(r.Kind, r.ID), func(o *state.Object) bool { return o.Orphan && !o.IsBystanderOf(r) }):
-		// While the object that orphans it is still there, the loop below decides.
+	case r.Orphaned && !orphanerRemains:
 		return wrongDelete(e, r, r.Owner, "was orphaned on purpose")
 	case r.Preexisting && r.Owner == nil && !r.Leftover:
 		return wrongDelete(e, r, nil, "was there before the controller, and which no object manages"+leftoverHint)
 	}
-	for _, o := range s.Recorders(r.Kind, r.ID) {
+	for _, o := range recorders {
 		if !needs(s, o, r) {
 			continue
 		}
