@@ -82,6 +82,10 @@ type Target struct {
 	// ManagedFields is for a controller that reads metadata.managedFields but never
 	// applies. Objects otherwise have them only where server-side apply is used.
 	ManagedFields bool
+	// TieGoroutines is for a controller that creates resources in the background, as upjet's do. The calls of a
+	// goroutine then count for the object whose reconcile started it. Leave it off where such a goroutine goes on to
+	// serve other objects, as a batcher does that is started on first use.
+	TieGoroutines bool
 	// Reset, if set, clears the controller's global state before each start.
 	Reset func()
 	// Isolate runs each iteration in an OS process of its own, for global state that cannot be reset.

@@ -36,6 +36,7 @@ type Target struct {
 	Pool      int
 	// ManagedFields has the API server track field ownership from the start.
 	ManagedFields bool
+	TieGoroutines bool
 
 	Setup func(manager.Manager, Env) error
 	// Options, Reset and CheckInvariants may be nil.

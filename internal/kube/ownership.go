@@ -6,7 +6,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/managedfields"
-	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 )
 
 // lazyFieldManagers returns a function that gives res's field manager for each subresource. A
@@ -24,11 +23,11 @@ func lazyFieldManagers(res *resource, all versionScheme, types func() (managedfi
 		}
 		managers := map[string]*managedfields.FieldManager{}
 		for sub, protectedField := range res.subresources {
-			ignored := map[fieldpath.APIVersion]*fieldpath.Set{}
-			if protectedField != "" {
-				ignored[fieldpath.APIVersion(res.gvk.GroupVersion().String())] = fieldpath.NewSet(fieldpath.MakePathOrDie(protectedField))
+			reset, err := resetFields(build, converter.ObjectToTyped, res.gvk.GroupVersion(), protectedField)
+			if err != nil {
+				return nil, err
 			}
-			managers[sub], err = build(converter, all, all, all, res.gvk, res.gvk.GroupVersion(), sub, fieldpath.NewExcludeFilterSetMap(ignored))
+			managers[sub], err = build(converter, all, all, all, res.gvk, res.gvk.GroupVersion(), sub, reset)
 			if err != nil {
 				return nil, err
 			}
