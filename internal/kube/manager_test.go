@@ -11,7 +11,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	eventsv1 "k8s.io/client-go/kubernetes/typed/events/v1"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/tools/record"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -34,10 +36,19 @@ type legacyEvents interface {
 	GetEventRecorderFor(name string) record.EventRecorder
 }
 
+// startModernRecorder returns a recorder for the newer Event API, which only later versions of
+// controller-runtime offer themselves. It stops when ctx ends.
+func startModernRecorder(ctx context.Context, mgr manager.Manager) events.EventRecorder {
+	broadcaster := events.NewBroadcaster(&events.EventSinkImpl{Interface: must(eventsv1.NewForConfig(mgr.GetConfig()))})
+	must(broadcaster, broadcaster.StartRecordingToSinkWithContext(ctx))
+	context.AfterFunc(ctx, broadcaster.Shutdown)
+	return broadcaster.NewRecorder(mgr.GetScheme(), "modern")
+}
+
 // widgetController uses a finalizer, an owned Secret, a status and both Event APIs.
-func widgetController(mgr manager.Manager) reconcile.Func {
+func widgetController(mgr manager.Manager, modern events.EventRecorder) reconcile.Func {
 	c := mgr.GetClient()
-	legacy, modern := legacyEvents(mgr).GetEventRecorderFor("legacy"), mgr.GetEventRecorder("modern")
+	legacy := legacyEvents(mgr).GetEventRecorderFor("legacy")
 	return func(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 		w := widgetType()
 		if err := c.Get(ctx, req.NamespacedName, w); err != nil {
@@ -77,8 +88,9 @@ func TestRealManagerInVirtualTime(t *testing.T) {
 			Metrics:    server.Options{BindAddress: "0"},
 			Controller: config.Controller{SkipNameValidation: new(true)},
 		}))
-		g.Expect(builder.ControllerManagedBy(mgr).For(widgetType()).Owns(&corev1.Secret{}).Complete(widgetController(mgr))).To(Succeed())
 		ctx, cancel := context.WithCancel(t.Context())
+		reconciler := widgetController(mgr, startModernRecorder(ctx, mgr))
+		g.Expect(builder.ControllerManagedBy(mgr).For(widgetType()).Owns(&corev1.Secret{}).Complete(reconciler)).To(Succeed())
 		stopped := make(chan error)
 		go func() { stopped <- mgr.Start(ctx) }()
 		pass := func(d time.Duration) { time.Sleep(d); synctest.Wait() }
