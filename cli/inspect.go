@@ -90,11 +90,11 @@ func newSchemaCommand() *cobra.Command {
 }
 
 // completeCatalogue offers the names of the built-in scenarios for shell completion.
-func completeCatalogue(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func completeCatalogue(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 	catalogue, _ := scenarios.Load()
-	var names []cobra.Completion
+	var names []string
 	for _, s := range catalogue {
-		names = append(names, cobra.CompletionWithDesc(s.Name, s.Description))
+		names = append(names, s.Name+"\t"+s.Description)
 	}
 	return names, cobra.ShellCompDirectiveDefault
 }

@@ -4,12 +4,12 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -103,11 +103,12 @@ func (a *app) target(name string) (*soak.Target, error) {
 
 // suggestFlag adds the nearest valid name to an error about an unknown flag.
 func suggestFlag(cmd *cobra.Command, err error) error {
-	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	// The oldest pflag that soaksim allows has no type for this error.
+	unknown, ok := strings.CutPrefix(err.Error(), "unknown flag: --")
 	if !ok {
 		return err
 	}
 	var names []string
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
-	return fmt.Errorf("%w; did you mean --%s?", err, suggest.Nearest(unknown.GetSpecifiedName(), names))
+	return fmt.Errorf("%w; did you mean --%s?", err, suggest.Nearest(unknown, names))
 }

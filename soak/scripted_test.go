@@ -120,7 +120,7 @@ var misdeeds = map[string]func(context.Context, scene) error{
 			"apiVersion": "soaksim.io/v1", "kind": "Network", "metadata": map[string]any{"name": "main"}, "spec": map[string]any{"size": int64(1)},
 		}}
 		// The size has been the user's since before the first apply.
-		if err := s.mgr.GetClient().Apply(ctx, client.ApplyConfigurationFromUnstructured(intent), client.FieldOwner("test")); err == nil {
+		if err := s.mgr.GetClient().Patch(ctx, intent, client.Apply, client.FieldOwner("test")); err == nil {
 			return errors.New("the apply met no conflict")
 		}
 		return nil
