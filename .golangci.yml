@@ -109,6 +109,7 @@ linters:
             - github.com/soaksim/soaksim/fakecloud$
             - github.com/soaksim/soaksim/history
             - github.com/soaksim/soaksim/internal/cloud/httpapi
+            - github.com/soaksim/soaksim/internal/controller/instrument
             - github.com/soaksim/soaksim/internal/crossplane
             - github.com/soaksim/soaksim/internal/fault
             - github.com/soaksim/soaksim/internal/iteration/recording

@@ -65,6 +65,9 @@ type Call struct {
 	// Named is set on a create under a name that the caller chose and that the
 	// cloud keeps unique.
 	Named bool `json:"named,omitempty"`
+	// Background is set on a create from a goroutine that a reconcile started, where the target ties
+	// those to their objects. The reconcile may already have stored its stamps and returned.
+	Background bool `json:"background,omitempty"`
 	// Outcome is the server's answer, whether or not the caller saw it: OK,
 	// NoEffect, or the reason for a refusal, such as "NotFound" or "Conflict".
 	Outcome string `json:"outcome"`

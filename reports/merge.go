@@ -45,7 +45,7 @@ func Merge(shards map[string]*result.Report) (*result.Report, error) {
 func mergeRun(parts []result.Run) result.Run {
 	first := parts[0]
 	run := result.Run{
-		Scenario: first.Scenario, Case: first.Case, Description: first.Description, Target: first.Target,
+		Scenario: first.Scenario, Case: first.Case, Description: first.Description, Target: first.Target, Build: first.Build,
 		Params: maps.Clone(first.Params), Swept: slices.Clone(first.Swept), Expect: maps.Clone(first.Expect),
 		Advisory: slices.Clone(first.Advisory), Warnings: slices.Clone(first.Warnings),
 		Seed: first.Seed, Fingerprint: first.Fingerprint, Digest: sumDigests(parts), Findings: map[result.Finding]int{},

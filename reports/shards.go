@@ -101,6 +101,9 @@ func matchRuns(first, other shardReport) ([]result.Run, error) {
 		if run.Seed != want.Seed {
 			return nil, fmt.Errorf("%s ran %s with seed %d, but %s with seed %d", other.name, Name(run), run.Seed, first.name, want.Seed)
 		}
+		if build, wanted := describe.Build(run), describe.Build(want); build != wanted {
+			return nil, fmt.Errorf("%s ran %s in the %s build, but %s in the %s build", other.name, Name(run), build, first.name, wanted)
+		}
 		if run.Fingerprint != want.Fingerprint {
 			return nil, fmt.Errorf("%s and %s ran %s with different scenarios or settings: their fingerprints differ", first.name, other.name, Name(run))
 		}

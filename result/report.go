@@ -15,6 +15,15 @@ const (
 	Undecided Verdict = "undecided"
 )
 
+// A Build is a way of compiling the program that plays the iterations.
+type Build string
+
+// The builds. `soaksim test` and `soaksim build` make the instrumented one.
+const (
+	PlainBuild        Build = "plain"
+	InstrumentedBuild Build = "instrumented"
+)
+
 // A Report is the outcome of a set of runs.
 type Report struct {
 	FormatVersion int     `json:"formatVersion"`
@@ -54,7 +63,9 @@ type Run struct {
 	// Swept names the params that the scenario's matrix varies.
 	Swept  []string `json:"swept,omitempty"`
 	Target string   `json:"target"`
-	Seed   int64    `json:"seed"`
+	// Build is empty in a report from before there were two, and then means PlainBuild.
+	Build Build `json:"build,omitempty"`
+	Seed  int64 `json:"seed"`
 	// Iterations counts those that finished, of the Planned ones. A shard plans only its own.
 	Iterations int `json:"iterations"`
 	Planned    int `json:"planned"`

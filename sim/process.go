@@ -114,6 +114,24 @@ func (p *Process) Do(key string, do func()) bool {
 	return p.waitUnlessKilled(done)
 }
 
+// DoAtOnce is like Do, except that it does not wait for other goroutines to block, nor for a pause to end.
+// It is for a goroutine that holds a mutex on which another may be waiting, since that one never counts as
+// blocked. do runs on the calling goroutine while the scheduler stands still, and must not kill a process.
+// Goroutines that get here at the same instant go in an order that does not repeat.
+func (p *Process) DoAtOnce(do func()) bool {
+	s := p.sim
+	s.working.Lock()
+	if !s.running || p.Dead() {
+		s.working.Unlock()
+		return p.Do("", do)
+	}
+	defer s.working.Unlock()
+	s.now = time.Since(s.start)
+	do()
+	s.wakeUp()
+	return true
+}
+
 // DoInSeededOrder is like Do, except that it takes a random place among the Calls and
 // other such requests of the same instant. The key names that random choice. Use it
 // where a real system could go in any order.

@@ -46,8 +46,10 @@ type Sim struct {
 
 	start time.Time
 	now   time.Duration
-	// waitUntilIdle returns once every other goroutine is blocked.
-	waitUntilIdle func()
+	// working is held by Run, except while it waits, so that Process.DoAtOnce can take its place then.
+	// It guards running, which is set during Run.
+	working sync.Mutex
+	running bool
 
 	tasks        taskQueue
 	tasksPlanned uint64
@@ -78,13 +80,11 @@ type request struct {
 // synctest.Test, whose clock it then uses.
 func New(config Config) *Sim {
 	s := &Sim{
-		config:        config,
-		timesChosen:   map[uint64]uint64{},
-		waitUntilIdle: func() {},
-		wake:          make(chan struct{}, 1),
+		config:      config,
+		timesChosen: map[uint64]uint64{},
+		wake:        make(chan struct{}, 1),
 	}
 	if !config.RealTime {
-		s.waitUntilIdle = synctest.Wait
 		// Every bubble starts on a whole second. Timestamps that are rounded to seconds
 		// would then be equal more often than in life, so the run starts a little later.
 		time.Sleep(time.Duration(s.Pick("start", "", int(time.Second))))
@@ -108,6 +108,12 @@ func (s *Sim) Stop() { s.stopped.Store(true) }
 
 // Run is the scheduler. It returns nil once Stop has been called, or else the error from Config.OnStep.
 func (s *Sim) Run() error {
+	s.working.Lock()
+	s.running = true
+	defer func() {
+		s.running = false
+		s.working.Unlock()
+	}()
 	timer := time.NewTimer(time.Hour)
 	defer timer.Stop()
 	for !s.stopped.Load() {
@@ -133,17 +139,36 @@ func (s *Sim) step(timer *time.Timer) {
 		s.waitingForStep = slices.Delete(s.waitingForStep, 0, 1)
 		next.process.runOrHold(next.do)
 	case len(s.tasks) == 0:
-		<-s.wake
+		s.sleep(nil)
 	case s.tasks[0].at <= s.now:
 		next := heap.Pop(&s.tasks).(*task)
 		next.process.runOrHold(next.do)
 	default:
 		timer.Reset(s.tasks[0].at - s.now)
-		select {
-		case <-timer.C:
-		case <-s.wake:
-		}
+		s.sleep(timer.C)
 	}
+}
+
+// sleep waits for a request, or for an alarm, which may be nil.
+func (s *Sim) sleep(alarm <-chan time.Time) {
+	s.working.Unlock()
+	defer s.working.Lock()
+	select {
+	case <-alarm:
+	case <-s.wake:
+	}
+}
+
+// waitUntilIdle returns once every other goroutine is blocked. In real time it returns at once.
+func (s *Sim) waitUntilIdle() {
+	if s.config.RealTime {
+		return
+	}
+	if s.running {
+		s.working.Unlock()
+		defer s.working.Lock()
+	}
+	synctest.Wait()
 }
 
 // plan adds a task to the queue.
@@ -159,6 +184,11 @@ func (s *Sim) submit(r request) {
 	s.mu.Lock()
 	s.submitted = append(s.submitted, r)
 	s.mu.Unlock()
+	s.wakeUp()
+}
+
+// wakeUp ends the scheduler's sleep. Any goroutine may call it.
+func (s *Sim) wakeUp() {
 	select {
 	case s.wake <- struct{}{}:
 	default:

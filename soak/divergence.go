@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/controller/instrument"
 	"github.com/soaksim/soaksim/internal/judge/explain"
 	"github.com/soaksim/soaksim/internal/worker"
 	"github.com/soaksim/soaksim/result"
@@ -24,7 +25,10 @@ func describeDivergence(first, second worker.Outcome) *result.Problem {
 		}
 		return fmt.Sprintf("%s %s %s", events[at].At, events[at].By, explain.Line(events[at]))
 	}
+	advice := "look for global state, map order or math/rand/v2 in the controller. For all but global state, " + instrument.Advice
+	if instrument.Active() {
+		advice = "look for global state in the controller, or for goroutines that race"
+	}
 	return &result.Problem{Kind: result.Diverged, Message: fmt.Sprintf(
-		"one seed ran in two ways, so failures may not replay; look for global state, map order or math/rand/v2 in the controller. Event %d was %q, then %q",
-		at, describe(a), describe(b))}
+		"one seed ran in two ways, so failures may not replay; %s. Event %d was %q, then %q", advice, at, describe(a), describe(b))}
 }

@@ -41,7 +41,7 @@ var _ = Describe("a hostile controller", func() {
 		EntryDescription("%[1]s"),
 		Entry(nil, "hang", "}", result.Frozen, "a reconcile hung", "scripted_test.go"),
 		Entry(nil, "spin", "}", result.Frozen, "busy loop", "scripted_test.go"),
-		Entry(nil, "hold-lock", ", workers: 2}\nworkload: {objects: 2}", result.Frozen, "run with one worker", "scripted_test.go"),
+		Entry(nil, "hold-lock", ", workers: 2}\nworkload: {objects: 2}", result.Frozen, "use `soaksim test`", "scripted_test.go"),
 		Entry(nil, "exit", "}", result.WorkerDied, "os.Exit (exit status 7)", "runtime/reconciler.go"),
 		Entry(nil, "panic-aside", "}", result.WorkerDied, "panic: boom aside", "scripted_test.go"),
 		Entry(nil, "call-elsewhere", "}", result.Unsupported, "/decoy: the target's API does not serve that host", ""),

@@ -4,8 +4,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/soaksim/soaksim/internal/controller/instrument"
 	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/internal/worker"
 	"github.com/soaksim/soaksim/result"
@@ -20,7 +22,8 @@ type tally struct {
 	// first holds the first iteration that showed each finding.
 	first map[result.Finding]playedTrial
 	// stopped is set once an iteration could not be played or judged. No later one is counted.
-	stopped bool
+	stopped          bool
+	warnedOfWebhooks bool
 }
 
 // newTally returns the tally of a run before its first iteration. hasFaults says whether the run
@@ -28,7 +31,7 @@ type tally struct {
 func newTally(t *Target, spec scenarios.Spec, hasFaults bool) *tally {
 	run := result.Run{
 		Scenario: spec.Name, Case: spec.Case, Description: spec.Description, Params: spec.Params, Swept: spec.Swept,
-		Target: t.Name, Seed: spec.Seed, Findings: map[result.Finding]int{}, Expect: t.expectations(spec, hasFaults),
+		Target: t.Name, Build: instrument.Build(), Seed: spec.Seed, Findings: map[result.Finding]int{}, Expect: t.expectations(spec, hasFaults),
 		Advisory: advisoryFindings(spec), Warnings: spec.Warnings(),
 	}
 	if run.Params == nil {
@@ -91,6 +94,15 @@ func (t *tally) add(p playedTrial) {
 		}
 	}
 	t.addLeaks(p)
+	t.warnOfWebhooks(p.Webhooks)
+}
+
+// warnOfWebhooks adds a warning, once, if the controller has registered webhooks.
+func (t *tally) warnOfWebhooks(paths []string) {
+	if len(paths) > 0 && !t.warnedOfWebhooks {
+		t.warnedOfWebhooks = true
+		t.run.Warnings = append(t.run.Warnings, "the manager's webhooks are not called, so write the manifests as they would leave them: "+strings.Join(paths, ", "))
+	}
 }
 
 // addLeaks counts the resources that an iteration leaked, and lists them while the run's list has room.

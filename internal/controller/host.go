@@ -47,6 +47,10 @@ type Host struct {
 	Identify func(ref history.Ref, controller string, isGuess bool) history.Ref
 	// Refuse ends the iteration over something that is not modelled. Any goroutine may call it.
 	Refuse func(error)
+	// TieGoroutines ties the goroutines that a reconcile starts to its object.
+	TieGoroutines bool
+	// OnWebhook is called, from any goroutine, with the path of each webhook that is registered.
+	OnWebhook func(path string)
 
 	// workers adds up the workers of the controllers that have started.
 	workers atomic.Int64
@@ -61,7 +65,11 @@ type Host struct {
 
 // Run builds the manager and runs it until it stops. Call it on a goroutine of the process.
 func (h *Host) Run() error {
-	mgr, err := manager.New(restConfig(h.Kube), h.managerOptions())
+	options := h.managerOptions()
+	if err := wrapInformerConstructor(&options.Cache, h.orderInformers); err != nil {
+		return err
+	}
+	mgr, err := manager.New(restConfig(h.Kube), options)
 	if err != nil {
 		return fmt.Errorf("building the manager: %w", err)
 	}
@@ -107,13 +115,13 @@ func (h *Host) managerOptions() manager.Options {
 		o.MapperProvider = func(*rest.Config, *http.Client) (meta.RESTMapper, error) { return h.Mapper, nil }
 	}
 	o.Logger = logr.New(&logSink{host: h})
-	o.Controller.Logger = o.Logger
+	setControllerLogger(&o.Controller, o.Logger)
 	o.Controller.SkipNameValidation = new(true)
 	o.Controller.MaxConcurrentReconciles = cmp.Or(h.DefaultWorkers, o.Controller.MaxConcurrentReconciles)
 	o.Metrics = metricsserver.Options{BindAddress: "0"}
 	o.HealthProbeBindAddress = ""
 	o.PprofBindAddress = ""
-	o.WebhookServer = noopWebhookServer{}
+	o.WebhookServer = noopWebhookServer{onRegister: h.OnWebhook}
 	o.LeaderElection = h.LeaderElection
 	o.LeaderElectionID = cmp.Or(o.LeaderElectionID, "soaksim")
 	o.LeaderElectionNamespace = "default"
@@ -121,7 +129,6 @@ func (h *Host) managerOptions() manager.Options {
 	if h.LeaderElection {
 		h.renewDeadline.Store(int64(*cmp.Or(o.RenewDeadline, new(defaultRenewDeadline))))
 	}
-	o.Cache.NewInformer = h.orderInformers(o.Cache.NewInformer)
 	o.NewCache = h.makeCachesStoppable(o.NewCache)
 
 	base := o.BaseContext

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	toolscache "k8s.io/client-go/tools/cache"
 
+	"github.com/soaksim/soaksim/internal/controller/instrument"
 	"github.com/soaksim/soaksim/internal/iteration/recording"
 )
 
@@ -24,11 +25,11 @@ func (h *Host) orderInformers(build informerConstructor) informerConstructor {
 		build = toolscache.NewSharedIndexInformer
 	}
 	return func(lw toolscache.ListerWatcher, example runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
-		return &orderedInformer{
+		return withHandlerOptions(&orderedInformer{
 			SharedIndexInformer: build(lw, example, resync, indexers),
 			process:             h.Process,
 			kind:                fmt.Sprintf("%T %s", example, example.GetObjectKind().GroupVersionKind().Kind),
-		}
+		})
 	}
 }
 
@@ -43,22 +44,23 @@ type orderedInformer struct {
 type registration = toolscache.ResourceEventHandlerRegistration
 
 func (i *orderedInformer) AddEventHandler(h toolscache.ResourceEventHandler) (registration, error) {
-	return i.AddEventHandlerWithOptions(h, toolscache.HandlerOptions{})
+	defer i.waitForRegistration()
+	return i.SharedIndexInformer.AddEventHandler(i.ordered(h))
 }
 
 func (i *orderedInformer) AddEventHandlerWithResyncPeriod(h toolscache.ResourceEventHandler, period time.Duration) (registration, error) {
-	return i.AddEventHandlerWithOptions(h, toolscache.HandlerOptions{ResyncPeriod: &period})
+	defer i.waitForRegistration()
+	return i.SharedIndexInformer.AddEventHandlerWithResyncPeriod(i.ordered(h), period)
 }
 
-// AddEventHandlerWithOptions registers a handler behind an orderedHandler. The other two ways to add one
-// lead here.
-func (i *orderedInformer) AddEventHandlerWithOptions(h toolscache.ResourceEventHandler, o toolscache.HandlerOptions) (registration, error) {
-	r, err := i.SharedIndexInformer.AddEventHandlerWithOptions(&orderedHandler{next: h, process: i.process, key: "deliver " + i.kind}, o)
-	// The caller asks next whether the handler has synced, which races with the informer's goroutines. Waiting
-	// until those are blocked gives the same answer in each run.
-	i.process.Do("register "+i.kind, nil)
-	return r, err
+// ordered puts a handler behind an orderedHandler.
+func (i *orderedInformer) ordered(h toolscache.ResourceEventHandler) toolscache.ResourceEventHandler {
+	return &orderedHandler{next: h, process: i.process, key: "deliver " + i.kind}
 }
+
+// waitForRegistration is called once a handler has been added. The caller asks next whether the handler has synced,
+// which races with the informer's goroutines. Waiting until those are blocked gives the same answer in each run.
+func (i *orderedInformer) waitForRegistration() { i.process.Do("register "+i.kind, nil) }
 
 func (i *orderedInformer) GetIndexer() toolscache.Indexer {
 	return orderedIndexer{i.SharedIndexInformer.GetIndexer()}
@@ -140,7 +142,10 @@ func (h *orderedHandler) enqueue(object any, deliver func()) {
 // deliverQueued delivers notifications until the queue is empty or the process is dead.
 func (h *orderedHandler) deliverQueued() {
 	for h.process.Do(h.key, nil) {
-		h.popFirstByName().deliver()
+		next := h.popFirstByName()
+		namespace, name := nameOf(next.object)
+		instrument.SeedGoroutine(h.key+namespace+name, 0)
+		next.deliver()
 		h.mu.Lock()
 		more := len(h.queue) > 0
 		h.draining = more

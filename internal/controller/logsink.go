@@ -1,14 +1,9 @@
 package controller
 
 import (
-	"bytes"
-	"context"
-	"errors"
-	"runtime"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
-	crcontroller "sigs.k8s.io/controller-runtime/pkg/controller"
 
 	"github.com/go-logr/logr"
 
@@ -32,71 +27,6 @@ type logSink struct {
 	reconciling bool
 	// values holds the keys and values that were added during the reconcile, if lines are being kept.
 	values []any
-}
-
-// ObjectOf returns the object whose reconcile a context comes from, or the zero Ref.
-func ObjectOf(ctx context.Context) history.Ref {
-	if s := sinkOf(ctx); s != nil && s.reconciling {
-		return s.object
-	}
-	return history.Ref{}
-}
-
-// HostOf returns the host whose manager a context comes from, or nil.
-func HostOf(ctx context.Context) *Host {
-	if s := sinkOf(ctx); s != nil {
-		return s.host
-	}
-	return nil
-}
-
-// WithObject returns a context for which ObjectOf gives ref.
-func (h *Host) WithObject(ctx context.Context, ref history.Ref) context.Context {
-	return logr.NewContext(ctx, logr.New(&logSink{host: h, object: ref, reconciling: true}))
-}
-
-// ObjectOfCaller returns the object that a call is for, where its context has lost our logger. That is the
-// object of the reconcile that the context comes from, or else of the calling goroutine, or the zero Ref.
-func (h *Host) ObjectOfCaller(ctx context.Context) history.Ref {
-	if ref, known := h.objectByReconcile.Load(crcontroller.ReconcileIDFromContext(ctx)); known {
-		return ref.(history.Ref)
-	}
-	h.refuseIfUnseen(ctx)
-	return h.ObjectOfGoroutine()
-}
-
-// refuseIfUnseen ends the iteration if a context comes from a reconcile whose start the sink did not see.
-// Its calls would be tied to no object and its panics would go unnoticed, so the checks would be off.
-func (h *Host) refuseIfUnseen(ctx context.Context) {
-	id := crcontroller.ReconcileIDFromContext(ctx)
-	if _, seen := h.objectByReconcile.Load(id); id != "" && !seen && !h.Process.Dead() {
-		h.Refuse(errors.New("a controller that was not added to the manager has a logger of its own, so its reconciles cannot be followed: " +
-			"pass it to the manager's Add, or give it the manager's logger"))
-	}
-}
-
-// ObjectOfGoroutine returns the object that the calling goroutine is reconciling. It is the zero Ref
-// unless that goroutine is one of a controller's workers.
-func (h *Host) ObjectOfGoroutine() history.Ref {
-	ref, _ := h.objectByGoroutine.Load(goroutineID())
-	known, _ := ref.(history.Ref)
-	return known
-}
-
-// sinkOf returns the sink of a context's logger, or nil if that is not one of ours.
-func sinkOf(ctx context.Context) *logSink {
-	logger, _ := logr.FromContext(ctx)
-	s, _ := logger.GetSink().(*logSink)
-	return s
-}
-
-// goroutineID returns the number of the calling goroutine. Go tells it only in the first line of a stack
-// trace.
-func goroutineID() string {
-	var buffer [32]byte
-	header := buffer[len("goroutine "):runtime.Stack(buffer[:], false /* all goroutines */)]
-	id, _, _ := bytes.Cut(header, []byte(" "))
-	return string(id)
 }
 
 func (s *logSink) Init(logr.RuntimeInfo)        {}
@@ -178,4 +108,7 @@ func (s *logSink) beginReconcile(id types.UID) {
 	})
 	h.objectByGoroutine.Store(goroutineID(), s.object)
 	h.objectByReconcile.Store(id, s.object)
+	if h.TieGoroutines {
+		h.Process.TieGoroutine(s.object)
+	}
 }

@@ -1,6 +1,7 @@
 package iteration
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -34,7 +35,8 @@ func (d *deployment) callingHost() *controller.Host {
 
 // objectOf returns the object that a call is for, or the zero Ref. Where the call's context does
 // not say, its goroutine may: the calls of a controller's worker are for the object that it is
-// reconciling. The goroutines that a worker starts may serve many objects, and are tied to none.
+// reconciling. The goroutines that a worker starts may serve many objects, and are tied to none
+// unless the target asks for it.
 func (d *deployment) objectOf(ctx context.Context) history.Ref {
 	if ref := controller.ObjectOf(ctx); ref != (history.Ref{}) {
 		return ref
@@ -43,6 +45,12 @@ func (d *deployment) objectOf(ctx context.Context) history.Ref {
 		return host.ObjectOfCaller(ctx)
 	}
 	return history.Ref{}
+}
+
+// inBackground reports whether a call comes from another goroutine than a controller's worker.
+func (d *deployment) inBackground(ctx context.Context) bool {
+	host := cmp.Or(controller.HostOf(ctx), d.callingHost())
+	return host != nil && !host.IsWorker(ctx)
 }
 
 // senderOf returns the replica behind a request, going by its context or else by the calling

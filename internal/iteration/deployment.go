@@ -95,6 +95,8 @@ func (d *deployment) newReplica(slot int) *replica {
 		LeaderElection: settings.LeaderElection,
 		Identify:       w.cluster.identify,
 		Refuse:         w.refuse,
+		TieGoroutines:  w.target.TieGoroutines,
+		OnWebhook:      func(path string) { w.webhooks.Store(path, true) },
 	}
 	if settings.Workers != nil {
 		r.DefaultWorkers = *settings.Workers
@@ -115,9 +117,9 @@ func (d *deployment) newReplica(slot int) *replica {
 // waitToSend blocks until the calling goroutine is the only one that may use the loopback server.
 // It returns a context that ties the request to the object which that goroutine is reconciling.
 func (r *replica) waitToSend() context.Context {
-	ref := r.ObjectOfGoroutine()
-	r.Process.Do("send "+ref.String(), nil)
-	return r.WithObject(context.Background(), ref)
+	ctx := r.ContextOfGoroutine()
+	r.Process.Do("send "+controller.ObjectOf(ctx).String(), nil)
+	return ctx
 }
 
 // faultAftermath is for how long after its end a fault can still make a manager fail. It covers the

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	eventsv1 "k8s.io/api/events/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -72,7 +73,7 @@ func (t *kubeTransport) reseedJitter() {
 
 func isLease(r *kube.Request) bool { return r.Kind == "Lease" && r.Group == "coordination.k8s.io" }
 func isEvent(r *kube.Request) bool {
-	return r.Kind == "Event" && (r.Group == "" || r.Group == "events.k8s.io")
+	return r.Kind == "Event" && (r.Group == "" || r.Group == eventsv1.GroupName)
 }
 
 // send gets the API server's response to a request, in the way that suits its kind.
@@ -102,10 +103,17 @@ func (t *kubeTransport) startOverWithFieldOwners() error {
 }
 
 // sendEvent serves a request about an Event at once, and keeps it out of the history. Event
-// recorders write from goroutines that race, and nothing that is judged depends on them.
+// recorders write from goroutines that race, and nothing that is judged depends on them. The recorder
+// of events.k8s.io holds a mutex across its writes, so those must not wait for the scheduler.
 func (t *kubeTransport) sendEvent(r *kube.Request) (*kube.Response, error) {
 	var response *kube.Response
-	served := t.replica.Process.Do("event", func() { response = t.serve(r, history.Ref{}) })
+	serve := func() { response = t.serve(r, history.Ref{}) }
+	var served bool
+	if r.Group == eventsv1.GroupName && (r.Verb == kube.Create || r.Verb == kube.Patch) {
+		served = t.replica.Process.DoAtOnce(serve)
+	} else {
+		served = t.replica.Process.Do("event", serve)
+	}
 	if !served {
 		return nil, sim.ErrKilled
 	}

@@ -1,6 +1,7 @@
 package iteration
 
 import (
+	"slices"
 	"time"
 
 	"github.com/soaksim/soaksim/history"
@@ -39,6 +40,10 @@ func (w *world) play() Outcome {
 	}
 	out.Complaints.Errors = w.logs.Errors()
 	out.History.Logs = w.logs.Lines()
+	for path := range w.webhooks.Range {
+		out.Webhooks = append(out.Webhooks, path.(string))
+	}
+	slices.Sort(out.Webhooks)
 	w.deployment.shutDown()
 	time.Sleep(drainTime)
 	return out

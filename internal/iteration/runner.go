@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/soaksim/soaksim/internal/controller"
+	"github.com/soaksim/soaksim/internal/controller/instrument"
 	"github.com/soaksim/soaksim/internal/controller/network"
 	"github.com/soaksim/soaksim/internal/kube"
 )
@@ -37,7 +38,7 @@ type Runner struct {
 func NewRunner(target *Target) (*Runner, error) {
 	r := &Runner{target: target, tracksFieldOwners: target.ManagedFields}
 	controller.ReplaceGlobals()
-	network.Guard(r.routeDefaultTransport, r.refuseInCurrentWorld)
+	network.Guard(r.routeRequest, r.refuseInCurrentWorld)
 	var err error
 	r.mapper, err = controller.NewMapper(discoveryTransport{target.Types})
 	if err == nil && target.API != nil {
@@ -69,6 +70,7 @@ func (r *Runner) playInBubble(t *testing.T, it Iteration) (out Outcome) {
 		}
 	}()
 	synctest.Test(t, func(*testing.T) {
+		instrument.Seed(it.Seed)
 		w := newWorld(r, it)
 		r.current.Store(w)
 		out = w.play()
@@ -76,15 +78,18 @@ func (r *Runner) playInBubble(t *testing.T, it Iteration) (out Outcome) {
 	return out
 }
 
-// routeDefaultTransport sends a request that came through http.DefaultTransport to the fake cloud, on behalf of the process that made it.
-func (r *Runner) routeDefaultTransport(req *http.Request) (*http.Response, error) {
+// routeRequest sends a request that came through an http.Transport to the fake cloud, on behalf of the process that made it.
+func (r *Runner) routeRequest(req *http.Request) (*http.Response, error) {
 	w := r.current.Load()
 	if w == nil {
 		return nil, errors.New("soaksim: no iteration is under way")
 	}
 	sender := w.deployment.senderOf(req.Context())
 	if sender == nil {
-		err := fmt.Errorf("%s %s came through the default transport from no known process: pass the reconcile's context, or use Env.Transport", req.Method, req.URL.Path)
+		err := fmt.Errorf("%s %s came from no known process: pass the reconcile's context, or use Env.Transport", req.Method, req.URL.Path)
+		if !instrument.Active() {
+			err = fmt.Errorf("%w. If the function of a timer sent it, %s", err, instrument.Advice)
+		}
 		w.refuse(err)
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package iteration
 import (
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -34,6 +35,8 @@ type world struct {
 	faultsBusyUntil     time.Duration
 	invariantViolations []result.Violation
 	complaints          Complaints
+	// webhooks holds, as keys, the path of each webhook that the controller has registered. Any goroutine may add one.
+	webhooks sync.Map
 	// problem is the first reason not to judge the iteration. Any goroutine may set it.
 	problem atomic.Pointer[result.Problem]
 }
@@ -52,6 +55,9 @@ func newWorld(runner *Runner, it Iteration) *world {
 	w.deployment = newDeployment(w)
 	w.workload = newWorkload(w)
 	w.sim.ObjectOf = w.deployment.objectOf
+	if w.target.TieGoroutines {
+		w.sim.InBackground = w.deployment.inBackground
+	}
 	w.sim.OnWait = it.OnWait
 	w.logs = &controller.Logs{Start: time.Now(), KeepLines: it.KeepLogs, Caller: w.deployment.callingHost}
 	return w

@@ -29,6 +29,8 @@ type Outcome struct {
 	Digest  Digest        `json:"digest"`
 	// Complaint is, where nothing was created, the controller's own word on why.
 	Complaint string `json:"complaint,omitempty"`
+	// Webhooks holds the paths of the webhooks that the controller registered.
+	Webhooks []string `json:"webhooks,omitempty"`
 	// History is empty unless the Job asked for it.
 	History history.History `json:"history,omitzero"`
 	// Problem, if set, kept the iteration from being judged. Warning did not, but may still leave the run undecided.
@@ -69,7 +71,7 @@ func (o *Outcome) Findings() []result.Finding {
 
 // judge runs the checks on a played iteration, unless a problem ended it early, and sums it up.
 func judge(played iteration.Outcome, spec *scenarios.Spec, target *iteration.Target) Outcome {
-	out := Outcome{Digest: digestOf(played.History), Problem: played.Problem}
+	out := Outcome{Digest: digestOf(played.History), Problem: played.Problem, Webhooks: played.Webhooks}
 	out.countEvents(played.History.Events, len(spec.Faults))
 	if played.Problem == nil {
 		judgement := check.Judge(played.History, rulesFor(spec, target))

@@ -6,11 +6,14 @@
 // The child runs Serve.
 package worker
 
-import "github.com/soaksim/soaksim/scenarios"
+import (
+	"github.com/soaksim/soaksim/internal/controller/instrument"
+	"github.com/soaksim/soaksim/scenarios"
+)
 
 const (
 	// targetVariable is the environment variable that makes a process a worker, and names its target.
-	targetVariable = "SOAKSIM_WORKER"
+	targetVariable = instrument.WorkerVariable
 	// Jobs and outcomes have file descriptors of their own, since a controller may print to the standard ones.
 	jobsFD, outcomesFD = 3, 4
 	// traceMark starts each stack that a traced job writes to standard error.

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/soaksim/soaksim/internal/controller/instrument"
 	"github.com/soaksim/soaksim/internal/iteration/recording"
 	"github.com/soaksim/soaksim/result"
 )
@@ -62,7 +63,7 @@ type goroutine struct {
 
 var goroutineHeader = regexp.MustCompile(`^goroutine \d+ \[(.*), synctest bubble (\d+)`)
 
-// lastBubble returns the goroutines of the latest iteration.
+// goroutinesOfLastIteration returns the goroutines of the latest iteration.
 func goroutinesOfLastIteration() []goroutine {
 	var dump strings.Builder
 	_ = pprof.Lookup("goroutine").WriteTo(&dump, 2) // Level 2 is the format of a panic, and a Builder cannot fail.
@@ -92,8 +93,10 @@ func diagnoseStall() result.Problem {
 		cause = "a goroutine is in a busy loop"
 		awake = spinning
 	} else if locked := inState("sync.Mutex", "sync.RWMutex"); len(locked) > 0 {
-		cause = "a goroutine waits on a mutex, which stops virtual time. If the lock is held across a call, run with one worker"
+		cause = "a goroutine waits on a mutex, which stops virtual time. If the lock is held across a call, " + instrument.Advice
 		awake = locked
+	} else if !instrument.Active() && slices.ContainsFunc(awake, func(g goroutine) bool { return strings.Contains(g.stack, "\nnet/http.(*persistConn).") }) {
+		cause = "an HTTP transport of the controller's own waits on a real connection: " + instrument.Advice
 	}
 	return result.Problem{Kind: result.Frozen, Message: fmt.Sprintf("no progress for %s: %s", stallTimeout(), cause), Stack: joinStacks(awake)}
 }

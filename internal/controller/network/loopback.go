@@ -13,10 +13,14 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/internal/cloud/httpapi"
+	"github.com/soaksim/soaksim/internal/controller/instrument"
 )
 
 // claimTimeout is how long, in real time, a request may wait for its sender's trace hook to claim it.
 const claimTimeout = 3 * time.Second
+
+// unusedAddress is the Loopback's address where it has no server. The port is that of the discard protocol.
+const unusedAddress = "127.0.0.1:9"
 
 // A Loopback is a real server for clients that bring a transport of their own.
 //
@@ -26,8 +30,10 @@ const claimTimeout = 3 * time.Second
 // the usual Transport, and hands the rest of the response back. The scheduler
 // stands still while a goroutine is on the network, and senders take turns, so
 // there is only ever one request to claim.
+//
+// The instrumented build takes those clients' requests itself, so there a Loopback is only an address.
 type Loopback struct {
-	listener net.Listener
+	address string
 	// waiting hands a request from the server's goroutine to its sender's trace hook.
 	waiting chan *exchange
 	refuse  func(error)
@@ -43,11 +49,14 @@ type exchange struct {
 // Listen starts a server on the loopback interface, which serves until the OS process ends. Call it
 // outside any bubble. refuse is called for each request that no sender claims.
 func Listen(refuse func(error)) (*Loopback, error) {
+	if instrument.Active() {
+		return &Loopback{address: unusedAddress}, nil
+	}
 	listener, err := net.Listen("tcp4", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("starting the cloud's loopback server: %w", err)
 	}
-	l := &Loopback{listener: listener, waiting: make(chan *exchange), refuse: refuse}
+	l := &Loopback{address: listener.Addr().String(), waiting: make(chan *exchange), refuse: refuse}
 	go func() {
 		for {
 			conn, err := listener.Accept()
@@ -61,7 +70,7 @@ func Listen(refuse func(error)) (*Loopback, error) {
 }
 
 // Addr returns the server's host and port.
-func (l *Loopback) Addr() string { return l.listener.Addr().String() }
+func (l *Loopback) Addr() string { return l.address }
 
 // serve reads one request from a connection and sends the first byte of every response, the H of HTTP. It
 // then waits for the sender to claim the request, and sends the rest of the response that it gets back.
@@ -90,8 +99,8 @@ func (l *Loopback) serve(conn net.Conn) {
 			reset(conn)
 		}
 	case <-time.After(claimTimeout):
-		l.refuse(fmt.Errorf("%s %s reached the loopback URL without a context from the manager: pass the reconcile's context, or use Env.Transport",
-			request.Method, request.URL.Path))
+		l.refuse(fmt.Errorf("%s %s reached the loopback URL without a context from the manager: pass the reconcile's context, use Env.Transport, or %s",
+			request.Method, request.URL.Path, instrument.Advice))
 	}
 }
 
@@ -113,12 +122,15 @@ type Sender struct {
 // WithTrace returns a context whose requests can use the loopback server, and no other address. The
 // receiver may be nil, and then no address is allowed.
 func (l *Loopback) WithTrace(ctx context.Context, s Sender) context.Context {
+	if instrument.Active() {
+		return ctx
+	}
 	// Only the sender whose turn it is touches this.
 	var requestContext context.Context
 	return httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		GetConn: func(address string) {
 			if l == nil || address != l.Addr() {
-				s.Transport.Refuse(fmt.Errorf("the controller tried to reach %s through a transport of its own: give it Env.Transport or Env.URL", address))
+				s.Transport.Refuse(fmt.Errorf("the controller tried to reach %s through a transport of its own: %s", address, ownTransportAdvice))
 				select {} // Returning would let the connection be made.
 			}
 			requestContext = s.WaitForTurn()

@@ -32,6 +32,9 @@ func (p *Process) Call(ctx context.Context, call Call) error {
 	if p.sim.ObjectOf != nil {
 		record.For = p.sim.ObjectOf(ctx)
 	}
+	if p.sim.InBackground != nil && record.Op == history.CloudCreate {
+		record.Background = p.sim.InBackground(ctx)
+	}
 	simulated := sim.Call{
 		Server:     call.Server,
 		Operation:  record.For.Name + " " + string(record.Op) + " " + record.Kind,
@@ -53,7 +56,12 @@ func (p *Process) Call(ctx context.Context, call Call) error {
 		}
 	}
 	p.notifyWait()
-	return p.Process.Call(ctx, simulated)
+	err := p.Process.Call(ctx, simulated)
+	// A call whose context has ended may have returned without a turn, at a moment that does not repeat.
+	if ctx.Err() == nil {
+		p.beginTurn()
+	}
+	return err
 }
 
 // arrive completes the record of a call that has reached its server, and returns what faults do to it.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"runtime/pprof"
 	"unsafe"
+
+	"github.com/soaksim/soaksim/history"
 )
 
 // A goroutineLabel identifies the profiler labels of a goroutine, which the goroutines
@@ -18,22 +20,44 @@ type goroutineLabel unsafe.Pointer
 //go:linkname currentLabel runtime/pprof.runtime_getProfLabel
 func currentLabel() unsafe.Pointer
 
+// An origin is what a label says of a goroutine: its process, and the object that it is tied to, if any.
+type origin struct {
+	process *Process
+	object  history.Ref
+}
+
 // Go runs main on a new goroutine. That goroutine, and all that it starts, belong to the process.
 func (p *Process) Go(main func()) {
 	go func() {
-		pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels("process", p.Name())))
-		p.sim.mu.Lock()
-		p.sim.byLabel[goroutineLabel(currentLabel())] = p
-		p.sim.mu.Unlock()
+		p.TieGoroutine(history.Ref{})
+		p.beginTurn()
 		main()
 	}()
 }
 
-// Caller returns the process that the calling goroutine belongs to. It returns nil in
-// the function of a timer, and where the controller has set profiler labels of its own.
-// Any goroutine may call it.
-func (s *Sim) Caller() *Process {
+// TieGoroutine ties the calling goroutine, and all that it starts from now on, to the process and to an object.
+func (p *Process) TieGoroutine(object history.Ref) {
+	s := p.sim
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.byLabel[goroutineLabel(currentLabel())]
+	o := origin{process: p, object: object}
+	if s.labels[o] == nil {
+		s.labels[o] = pprof.WithLabels(context.Background(), pprof.Labels("process", p.Name()))
+	}
+	pprof.SetGoroutineLabels(s.labels[o])
+	s.origins[goroutineLabel(currentLabel())] = o
+}
+
+// Caller returns the process that the calling goroutine belongs to. It returns nil where the
+// controller has set profiler labels of its own and, in a plain build, in the function of a timer.
+// Any goroutine may call it.
+func (s *Sim) Caller() *Process { return s.originOfCaller().process }
+
+// TiedObject returns the object that the calling goroutine is tied to, or the zero Ref. Any goroutine may call it.
+func (s *Sim) TiedObject() history.Ref { return s.originOfCaller().object }
+
+func (s *Sim) originOfCaller() origin {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.origins[goroutineLabel(currentLabel())]
 }

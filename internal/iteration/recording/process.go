@@ -1,9 +1,11 @@
 package recording
 
 import (
+	"sync/atomic"
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/controller/instrument"
 	"github.com/soaksim/soaksim/sim"
 )
 
@@ -11,6 +13,8 @@ import (
 type Process struct {
 	*sim.Process
 	sim *Sim
+	// turns counts how often the scheduler has let one of the process's goroutines begin a reconcile or go on after a call.
+	turns atomic.Uint64
 }
 
 // StartProcess records the start of a process. Its code is then run with Go.
@@ -58,8 +62,12 @@ func (p *Process) Do(key string, do func()) bool {
 // DoInSeededOrder is the method of sim.Process, after a call of the Sim's OnWait. Only the goroutines of the process call it.
 func (p *Process) DoInSeededOrder(key string, do func()) bool {
 	p.notifyWait()
+	defer p.beginTurn()
 	return p.Process.DoInSeededOrder(key, do)
 }
+
+// beginTurn gives a goroutine that the scheduler has just let go on a stream of random numbers that no other has.
+func (p *Process) beginTurn() { instrument.SeedGoroutine(p.Name(), p.turns.Add(1)) }
 
 func (p *Process) notifyWait() {
 	if p.sim.OnWait != nil && !p.Dead() {

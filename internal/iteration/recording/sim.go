@@ -38,6 +38,8 @@ type Sim struct {
 	InjectFaults func(caller *Process, call *history.Call) sim.FaultEffect
 	// ObjectOf, if set, tells which object a context is working for. Any goroutine may call it.
 	ObjectOf func(ctx context.Context) history.Ref
+	// InBackground, if set, tells whether a call comes from a goroutine that may outlast its reconcile. Any goroutine may call it.
+	InBackground func(ctx context.Context) bool
 	// OnWait, if set, is called by each goroutine that is about to wait for the scheduler.
 	OnWait func()
 
@@ -47,9 +49,10 @@ type Sim struct {
 	// isProcess holds the name of every process that has been started.
 	isProcess map[string]bool
 
-	// mu guards byLabel, which any goroutine may read.
+	// mu guards labels, which holds the profiler labels for each origin, and origins, which leads back from them.
 	mu      sync.Mutex
-	byLabel map[goroutineLabel]*Process
+	labels  map[origin]context.Context
+	origins map[goroutineLabel]origin
 }
 
 // New returns a Sim in the virtual time of the synctest bubble that the caller is in.
@@ -59,7 +62,7 @@ func New(seed int64) *Sim { return newSim(sim.Config{Seed: seed}) }
 func NewRealTime(seed int64) *Sim { return newSim(sim.Config{Seed: seed, RealTime: true}) }
 
 func newSim(config sim.Config) *Sim {
-	s := &Sim{isProcess: map[string]bool{}, byLabel: map[goroutineLabel]*Process{}}
+	s := &Sim{isProcess: map[string]bool{}, labels: map[origin]context.Context{}, origins: map[goroutineLabel]origin{}}
 	config.OnChoice = s.recordChoice
 	config.OnStep = s.countStep
 	s.Sim = sim.New(config)

@@ -59,6 +59,12 @@ func (s *script) refused(c history.Call) *script {
 	return s.call(c)
 }
 
+// stampedAhead is a reconcile that stores its stamps and returns before its create, which makes nothing, arrives.
+func (s *script) stampedAhead() *script {
+	s.pend(a).wait(time.Second).write(a, func(o *history.Object) { o.Succeeded = s.stamp() })
+	return s.wait(time.Second).refused(history.Call{Background: true})
+}
+
 var _ = DescribeTable("grace-violation", finds,
 	Entry("a create within it", graced().made(a, "x").wait(29*time.Second).refused(history.Call{}).finish(), "grace-violation"),
 	Entry("a create after it", graced().made(a, "x").wait(30*time.Second).refused(history.Call{}).finish()),
@@ -69,6 +75,9 @@ var _ = DescribeTable("grace-violation", finds,
 	Entry("a replayed token", graced().createWith(history.Call{For: a, Name: "x", Token: "t"}).record(a, "x").refused(history.Call{Token: "t"}).finish()),
 	Entry("a new token", graced().createWith(history.Call{For: a, Name: "x", Token: "t"}).record(a, "x").refused(history.Call{Token: "u"}).finish(), "grace-violation"),
 	Entry("a repeat under a chosen name", graced().made(a, "x").refused(history.Call{Named: true}).finish()),
+	Entry("a create in the background, after its own stamp", graced().stampedAhead().wait(minute).made(a, "x").finish()),
+	Entry("a second such create within it", graced().stampedAhead().wait(20*time.Second).stampedAhead().wait(minute).made(a, "x").finish(), "grace-violation"),
+	Entry("a second such create after it", graced().stampedAhead().wait(30*time.Second).stampedAhead().wait(minute).made(a, "x").finish()),
 	Entry("a create of a part", graced().made(a, "x").refused(history.Call{Kind: "rule"}).finish()),
 	Entry("a finalizer removed without a delete", graced().made(a, "x").userDeletes(a).finalize(a).finish(), "grace-violation", "leak x"),
 	Entry("a finalizer removed after one", graced().made(a, "x").userDeletes(a).delete(a, "x").finalize(a).finish()),
@@ -93,6 +102,8 @@ var _ = DescribeTable("pending-violation", finds,
 	Entry("a replay for an earlier object of the name", announced().pend(a).refused(history.Call{Token: "t"}).drop(a).
 		writeAs(history.User, a, func(o *history.Object) { *o = history.Object{Ref: a} }).refused(history.Call{Token: "t"}).made(a, "x").finish()),
 	Entry("a repeat under a chosen name", announced().pend(a).refused(history.Call{Named: true}).createWith(history.Call{For: a, Name: "x", Named: true}).record(a, "x").finish()),
+	Entry("a create in the background, after its own outcome", announced().stampedAhead().made(a, "x").finish()),
+	Entry("two such creates for one stamp", announced().stampedAhead().refused(history.Call{Background: true}).made(a, "x").finish(), "pending-violation"),
 	Entry("a first create under a chosen name with no stamp", announced().createWith(history.Call{For: a, Name: "x", Named: true}).record(a, "x").finish(), "pending-violation"),
 	Entry("a create after a human cleared the halt", announced().pend(a).refused(history.Call{}).wait(minute).
 		writeAs(history.Human, a, func(o *history.Object) { o.Pending = time.Time{} }).made(a, "x").finish()),

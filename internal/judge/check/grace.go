@@ -26,11 +26,19 @@ func newGraceCheck(start time.Time, grace time.Duration) eventCheck {
 				mistake = "lost its finalizer without a delete"
 			}
 		}
-		if o == nil || o.Succeeded.IsZero() {
+		if o == nil {
+			return nil
+		}
+		succeeded, succeededAt := o.Succeeded, o.SucceededAt
+		if e.Call != nil && e.Call.Background {
+			// The latest stamp may be this very create's, since its reconcile did not wait for it.
+			succeeded, succeededAt = o.EarlierSucceeded, o.EarlierSucceededAt
+		}
+		if succeeded.IsZero() {
 			return nil
 		}
 		// A stamp from a clock that runs ahead does not lengthen the wait that is owed.
-		age := e.At - min(o.Succeeded.Sub(start), o.SucceededAt)
+		age := e.At - min(succeeded.Sub(start), succeededAt)
 		if age >= grace {
 			return nil
 		}

@@ -19,7 +19,7 @@ func newPendingCheck() eventCheck {
 		switch {
 		case o == nil:
 			return nil
-		case o.Gone || o.Pending.IsZero() || o.Pending.Before(o.Succeeded) || o.Pending.Before(o.Failed):
+		case o.Gone || o.Pending.IsZero() || !isAnnounced(o, e.Call, earlier):
 			mistake = "got a create with no pending stamp stored for it"
 		case earlier.happened && o.Succeeded.Before(earlier.pending) && o.Failed.Before(earlier.pending):
 			mistake = "got a create while an earlier one had no stored outcome"
@@ -28,4 +28,11 @@ func newPendingCheck() eventCheck {
 		}
 		return []result.Violation{objectViolation(result.PendingViolation, o, e.At, mistake)}
 	}
+}
+
+// isAnnounced reports whether an object's pending stamp, which it has, is meant for this create.
+func isAnnounced(o *state.Object, create *history.Call, earlier pastCreates) bool {
+	isNewest := !o.Pending.Before(o.Succeeded) && !o.Pending.Before(o.Failed)
+	// A create in the background may land after its own outcome was stored. Its stamp is one that no other create has used.
+	return isNewest || (create.Background && !o.Pending.Equal(earlier.pending))
 }

@@ -72,6 +72,9 @@ type Object struct {
 	// SucceededAt is the true time at which the succeeded stamp got its value. The stamp
 	// itself comes from the controller's clock, which may be wrong.
 	SucceededAt time.Duration
+	// EarlierSucceeded and EarlierSucceededAt are what those two were when the pending stamp announced the latest attempt.
+	EarlierSucceeded   time.Time
+	EarlierSucceededAt time.Duration
 	// MainKind is the kind of resource that the object stands for: the one that the target
 	// names, or else the one that its first create asked for. Other kinds are parts of that.
 	MainKind string

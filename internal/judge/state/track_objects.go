@@ -23,6 +23,7 @@ func (t *Tracker) applyObject(e *history.Event) {
 	// A stamp that comes back from a backup, or that is put back after its removal, is no new attempt.
 	if !o.Pending.IsZero() && !o.Pending.Equal(o.lastPending) {
 		o.lastPending = o.Pending
+		o.EarlierSucceeded, o.EarlierSucceededAt = o.Previous.Succeeded, o.SucceededAt
 		if e.By != history.Backup {
 			o.pendingStep = t.step
 		}

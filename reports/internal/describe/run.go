@@ -36,6 +36,9 @@ func Runs(r *result.Report) []Run {
 	return runs
 }
 
+// Build names the build in which a run was played.
+func Build(run result.Run) string { return escape.Line(string(cmp.Or(run.Build, result.PlainBuild))) }
+
 // WorstFirst returns the failed runs, then the undecided ones, and then the rest.
 func WorstFirst(runs []Run) []Run {
 	order := []result.Verdict{result.Failed, result.Undecided, result.Passed}
