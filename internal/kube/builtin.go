@@ -15,7 +15,7 @@ import (
 
 var accessReviewKind = authorizationv1.SchemeGroupVersion.WithKind("SelfSubjectAccessReview")
 
-// builtinResources returns the kinds that are modelled without a CRD.
+// builtinResources returns the built-in kinds that are modelled in full, with their defaults and validation.
 func builtinResources() []*resource {
 	return append(eventResources(),
 		namespaceResource(),
@@ -84,6 +84,19 @@ func (r *builtinRules[T]) empty() *object {
 // normalise passes o through the type T, which drops unknown fields, and applies the defaults.
 func (r *builtinRules[T]) normalise(o, _ *object, _ bool) ([]string, error) {
 	v := new(T)
+	unknown, err := decodeInto(v, o)
+	if err != nil {
+		return nil, err
+	}
+	if r.setDefaults != nil {
+		r.setDefaults(v)
+	}
+	o.Object = toObject(v).Object
+	return unknown, nil
+}
+
+// decodeInto fills v, which points to an API type, from o. It returns the paths of the fields that v lacks.
+func decodeInto(v any, o *object) ([]string, error) {
 	strictErrs, err := kjson.UnmarshalStrict(encode(o.Object), v, kjson.DisallowUnknownFields)
 	if err != nil {
 		return nil, err
@@ -94,10 +107,6 @@ func (r *builtinRules[T]) normalise(o, _ *object, _ bool) ([]string, error) {
 			unknown = append(unknown, f.FieldPath())
 		}
 	}
-	if r.setDefaults != nil {
-		r.setDefaults(v)
-	}
-	o.Object = toObject(v).Object
 	return unknown, nil
 }
 
@@ -122,18 +131,24 @@ func (r *builtinRules[T]) prepare(o, old *object, subresource string) {
 }
 
 func (r *builtinRules[T]) validate(o, old *object, _ string) field.ErrorList {
-	validName := r.validName
+	errs := validateBuiltinMetadata(r.res, o, old, r.validName)
+	if r.check != nil {
+		errs = append(errs, r.check(toTyped[T](o), toTyped[T](old))...)
+	}
+	return errs
+}
+
+// validateBuiltinMetadata is validateMetadata with the stricter rule that built-in kinds have for finalizers.
+// If validName is nil, the name must be a DNS subdomain.
+func validateBuiltinMetadata(res *resource, o, old *object, validName apivalidation.ValidateNameFunc) field.ErrorList {
 	if validName == nil {
 		validName = apivalidation.NameIsDNSSubdomain
 	}
-	errs := validateMetadata(r.res, o, old, validName)
+	errs := validateMetadata(res, o, old, validName)
 	for i, f := range o.GetFinalizers() {
 		if !strings.Contains(f, "/") && f != string(corev1.FinalizerKubernetes) && !isCollectorFinalizer(f) {
 			errs = append(errs, field.Invalid(field.NewPath(keyMetadata, "finalizers").Index(i), f, "needs a domain, as in example.com/name"))
 		}
-	}
-	if r.check != nil {
-		errs = append(errs, r.check(toTyped[T](o), toTyped[T](old))...)
 	}
 	return errs
 }

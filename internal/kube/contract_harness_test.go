@@ -78,6 +78,8 @@ var endpoints = sync.OnceValue(func() [2]endpoint {
 	// The watch cache refuses sendInitialEvents on the etcd 3.4 that conda-forge
 	// has, so one kind is served without it.
 	env.ControlPlane.GetAPIServer().Configure().Set("watch-cache-sizes", "configmaps#0")
+	// The model has no admission plugins. This one would give volumes and claims a finalizer that only a controller removes.
+	env.ControlPlane.GetAPIServer().Configure().Append("disable-admission-plugins", "StorageObjectInUseProtection")
 	env.ControlPlaneStartTimeout = time.Minute
 	controlPlane = env
 	config := must(env.Start())
@@ -88,7 +90,11 @@ var endpoints = sync.OnceValue(func() [2]endpoint {
 
 // awaitWatchCaches starts each kind's cache, until which the real server answers a watch with 429.
 func (e endpoint) awaitWatchCaches() {
-	for _, in := range []collection{widgets, ranges, gadgets, oldGadgets, namespaces, secrets, configMaps, coreEvents, leases, newEvents} {
+	all := []collection{widgets, ranges, gadgets, oldGadgets, namespaces, secrets, configMaps, coreEvents, leases, newEvents}
+	for _, k := range storedCases {
+		all = append(all, k.collection)
+	}
+	for _, in := range all {
 		Eventually(func() int {
 			resp := must(e.client.Get(e.host + strings.ReplaceAll(in.at("?watch=true&resourceVersion=0"), "NS", "default")))
 			Expect(resp.Body.Close()).To(Succeed())
@@ -116,8 +122,10 @@ type contract struct {
 	namespace string
 	sides     [2]*side
 	accept    string
-	audits    []audit
-	steps     []string
+	// ignored lists the fields that the real server fills in and the model, by design, does not.
+	ignored [][]string
+	audits  []audit
+	steps   []string
 }
 
 var casesRun int
@@ -175,7 +183,7 @@ func (c *contract) exchange(want int, method, url, media, summary string, body f
 	for i, s := range c.sides {
 		replies[i].Code, raw[i] = c.fetch(s, method, url, media, body(s))
 		if json.Unmarshal(raw[i], &replies[i].Object) == nil {
-			s.normalise(replies[i].Object)
+			c.normalise(s, replies[i].Object)
 		}
 	}
 	transcript := fmt.Sprintf("%s\nreal:  %s\nmodel: %s", strings.Join(c.steps, "\n"), raw[0], raw[1])

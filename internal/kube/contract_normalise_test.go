@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 // aliases number generated values in order of appearance. Two servers get the
@@ -55,6 +57,23 @@ func objectsIn(list any) []map[string]any {
 		objects = append(objects, item.(map[string]any))
 	}
 	return objects
+}
+
+// ignore leaves fields, given as dotted paths, out of the rest of the case's comparisons.
+func (c *contract) ignore(paths ...string) {
+	for _, path := range paths {
+		c.ignored = append(c.ignored, strings.Split(path, "."))
+	}
+}
+
+// normalise prepares one side's response for comparison.
+func (c *contract) normalise(s *side, o map[string]any) {
+	s.normalise(o)
+	for _, object := range append(objectsIn(o["items"]), o) {
+		for _, path := range c.ignored {
+			unstructured.RemoveNestedField(object, path...)
+		}
+	}
 }
 
 // normalise removes from a response what two correct servers may differ in.

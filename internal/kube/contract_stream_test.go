@@ -52,7 +52,7 @@ func (c *contract) expectEvents(w stream, want ...string) reply {
 			if events[i].Type == "BOOKMARK" {
 				mask(events[i].Object["metadata"].(map[string]any), "resourceVersion")
 			}
-			s.normalise(events[i].Object)
+			c.normalise(s, events[i].Object)
 		}
 		Expect(cmp.Diff(events[0], events[1])).To(BeEmpty(), "-real +model")
 		Expect(strings.TrimSuffix(events[0].Type+" "+events[0].text("metadata.name"), " <nil>")).To(Equal(summary))
@@ -88,13 +88,13 @@ func (c *contract) closeAudits() {
 	GinkgoHelper()
 	for n, a := range c.audits {
 		marker := fmt.Sprintf("marker-%s-%d", c.namespace, n)
-		c.send(201, "POST", strings.Replace(a.url, "NS", "default", 1), asJSON, a.document("metadata: {name: "+marker+"}, "+a.minimal))
+		c.send(201, "POST", strings.Replace(a.url, "NS", "default", 1), asJSON, a.document("metadata: {name: "+marker+", labels: {is: marker}}, "+a.minimal))
 		var seen [2][]watchEvent
 		for i, s := range c.sides {
 			for e := nextEvent(a.stream[i]); e.text("metadata.name") != marker; e = nextEvent(a.stream[i]) {
 				// The real server keeps Leases and ConfigMaps of its own elsewhere.
 				if ns := e.text("metadata.namespace"); ns == c.namespace || ns == "<nil>" {
-					s.normalise(e.Object)
+					c.normalise(s, e.Object)
 					seen[i] = append(seen[i], e)
 				}
 			}

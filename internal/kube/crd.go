@@ -32,6 +32,7 @@ func (t *Types) addCRD(crd *apiextensionsv1.CustomResourceDefinition) error {
 	converter := sync.OnceValues(func() (managedfields.TypeConverter, error) { return customTypeConverter(versions) })
 	for i, res := range versions {
 		res.storage = storage
+		res.unconvertible = crd.Spec.Conversion.Strategy == apiextensionsv1.WebhookConverter
 		res.fieldManagers = lazyFieldManagers(res, versions, converter)
 		if crd.Spec.Versions[i].Served {
 			t.add(res)
@@ -40,8 +41,7 @@ func (t *Types) addCRD(crd *apiextensionsv1.CustomResourceDefinition) error {
 	return nil
 }
 
-// checkCRD refuses a CRD that is invalid, that clashes with a known kind, or that needs
-// something which is not modelled.
+// checkCRD refuses a CRD that is invalid, or that clashes with a known kind.
 func (t *Types) checkCRD(crd *apiextensionsv1.CustomResourceDefinition) error {
 	spec := crd.Spec
 	stored := slices.DeleteFunc(slices.Clone(spec.Versions), func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return !v.Storage })
@@ -59,8 +59,8 @@ func (t *Types) checkCRD(crd *apiextensionsv1.CustomResourceDefinition) error {
 		return errors.New("exactly one version must have storage: true")
 	case spec.PreserveUnknownFields:
 		return errors.New("spec.preserveUnknownFields must be false: use x-kubernetes-preserve-unknown-fields")
-	case spec.Conversion.Strategy != apiextensionsv1.NoneConverter && len(spec.Versions) > 1:
-		return errors.New("conversion webhooks are not modelled: keep one version, or set spec.conversion.strategy to None")
+	case spec.Conversion.Strategy != apiextensionsv1.NoneConverter && spec.Conversion.Strategy != apiextensionsv1.WebhookConverter && len(spec.Versions) > 1:
+		return errors.New("spec.conversion.strategy must be None or Webhook")
 	case taken:
 		return errors.New("its kind or plural is already defined")
 	}
@@ -79,6 +79,7 @@ func customResource(crd *apiextensionsv1.CustomResourceDefinition, v apiextensio
 	}
 	if v.Subresources != nil && v.Subresources.Status != nil {
 		res.subresources = map[string]string{"": keyStatus, subStatus: keySpec}
+		res.statusAddedOnRead = true
 	}
 	for _, f := range v.SelectableFields {
 		res.allowFieldSelectors(strings.TrimPrefix(f.JSONPath, "."))

@@ -65,9 +65,7 @@ func (s *Server) create(r *Request, o *object) (writeResult, *apierrors.StatusEr
 	}
 	e := s.store(r.res, nil, o)
 	e.hiddenState = r.hiddenState
-	if r.res.isCustom() && o.Object[r.res.protectedField("")] != nil {
-		// A new object's status can only be the schema's default. The real server does not
-		// store that, but adds it on each read.
+	if r.res.statusAddedOnRead && o.Object[keyStatus] != nil {
 		e.hiddenState += keyStatus
 	}
 	return writeResult{code: http.StatusCreated, entry: e}, nil

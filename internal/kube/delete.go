@@ -13,7 +13,7 @@ import (
 )
 
 // serveDelete serves the DELETE of one object. It responds with the object if finalizers keep
-// it in place, and with a Status if it is gone.
+// it in place, and for most kinds with a Status if it is gone.
 func (s *Server) serveDelete(r *Request) (*Response, *apierrors.StatusError) {
 	options, err := r.deleteOptions()
 	if err != nil {
@@ -23,7 +23,7 @@ func (s *Server) serveDelete(r *Request) (*Response, *apierrors.StatusError) {
 	if err != nil {
 		return nil, err
 	}
-	remaining, err := s.deleteEntry(e, options)
+	remaining, err := s.deleteEntry(e, withDefaultPropagation(e, options))
 	orphan := options.OrphanDependents //nolint:staticcheck // Deprecated, but still served.
 	switch {
 	case err != nil:
@@ -33,6 +33,10 @@ func (s *Server) serveDelete(r *Request) (*Response, *apierrors.StatusError) {
 		return r.respond(http.StatusAccepted, remaining), nil
 	case remaining != nil:
 		return r.respond(http.StatusOK, remaining), nil
+	case r.res.returnsDeleted && len(options.DryRun) > 0:
+		return r.respond(http.StatusOK, e), nil
+	case r.res.returnsDeleted:
+		return r.respond(http.StatusOK, newEntry(e.res, shallowCopy(e.object), s.revision)), nil
 	}
 	// The real server gives the resource's plural as the Kind in these details.
 	return &Response{Code: http.StatusOK, body: encode(metav1.Status{
@@ -59,7 +63,7 @@ func (s *Server) serveDeleteCollection(r *Request) (*Response, *apierrors.Status
 		if e == nil {
 			continue
 		}
-		if _, err := s.deleteEntry(e, options); err != nil {
+		if _, err := s.deleteEntry(e, withDefaultPropagation(e, options)); err != nil {
 			return nil, err
 		}
 	}
@@ -87,6 +91,18 @@ func (r *Request) deleteOptions() (*metav1.DeleteOptions, *apierrors.StatusError
 
 func withPropagation(policy metav1.DeletionPropagation) *metav1.DeleteOptions {
 	return &metav1.DeleteOptions{PropagationPolicy: &policy}
+}
+
+// withDefaultPropagation returns a client's options for deleting e. If e's kind orphans by default, and neither
+// the options nor e's finalizers choose a policy, it returns a copy that asks for that.
+func withDefaultPropagation(e *entry, options *metav1.DeleteOptions) *metav1.DeleteOptions {
+	chosen := options.PropagationPolicy != nil || options.OrphanDependents != nil //nolint:staticcheck // Deprecated, but still served.
+	if !e.res.orphansByDefault || chosen || slices.ContainsFunc(e.object.GetFinalizers(), isCollectorFinalizer) {
+		return options
+	}
+	orphaning := *options
+	orphaning.PropagationPolicy = new(metav1.DeletePropagationOrphan)
+	return &orphaning
 }
 
 // deleteEntry removes an object, or marks it as being deleted if finalizers keep it in place.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -61,17 +62,22 @@ func (s *Server) Secrets() []*corev1.Secret {
 // namespace read as in a Key. The result must not be mutated. As with the other
 // direct writes, an error is an *apierrors.StatusError.
 func (s *Server) Create(o *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	return s.writeDirectly(Create, "", o)
+	return s.writeDirectly(Create, "", o, nil /* query */)
 }
 
 // Update replaces an object with a copy of o.
 func (s *Server) Update(o *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	return s.writeDirectly(Update, "", o)
+	return s.writeDirectly(Update, "", o, nil /* query */)
 }
 
 // UpdateStatus replaces an object's status through its status subresource.
 func (s *Server) UpdateStatus(o *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	return s.writeDirectly(Update, subStatus, o)
+	return s.writeDirectly(Update, subStatus, o, nil /* query */)
+}
+
+// UpdateStatusStrictly is UpdateStatus, except that it refuses a field which the kind lacks instead of dropping it.
+func (s *Server) UpdateStatusStrictly(o *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	return s.writeDirectly(Update, subStatus, o, url.Values{"fieldValidation": {metav1.FieldValidationStrict}})
 }
 
 // Delete deletes an object, with background propagation.
@@ -95,7 +101,7 @@ func (s *Server) DeleteWith(k Key, policy metav1.DeletionPropagation) error {
 
 // writeDirectly serves a create or an update of o as if it had come over HTTP, and returns the
 // resulting object.
-func (s *Server) writeDirectly(verb Verb, subresource string, o *object) (*object, error) {
+func (s *Server) writeDirectly(verb Verb, subresource string, o *object, query url.Values) (*object, error) {
 	gvk := o.GroupVersionKind()
 	key := Key{Group: gvk.Group, Kind: gvk.Kind, Namespace: o.GetNamespace(), Name: o.GetName()}
 	r, err := directRequest(s.types.byGVK[gvk], verb, key, subresource)
@@ -108,6 +114,10 @@ func (s *Server) writeDirectly(verb Verb, subresource string, o *object) (*objec
 		return nil, apierrors.NewBadRequest(encodeErr.Error())
 	}
 	r.body = body
+	r.query = query
+	if err := s.checkTargetVersion(r); err != nil {
+		return nil, err
+	}
 	w, err := s.write(r)
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,7 +16,17 @@ import (
 
 // notModelled returns the 501 error for a request that this model cannot serve.
 func notModelled(what string) *apierrors.StatusError {
-	return statusError(http.StatusNotImplemented, "NotImplemented", "soaksim: "+what)
+	return statusError(http.StatusNotImplemented, "NotImplemented", notModelledPrefix+what)
+}
+
+const notModelledPrefix = "soaksim: "
+
+// unsupportedIn returns what an error from notModelled is about, and "" for any other error.
+func unsupportedIn(err *apierrors.StatusError) string {
+	if err.ErrStatus.Code != http.StatusNotImplemented {
+		return ""
+	}
+	return strings.TrimPrefix(err.ErrStatus.Message, notModelledPrefix)
 }
 
 func statusError(code int32, reason metav1.StatusReason, message string) *apierrors.StatusError {

@@ -55,11 +55,11 @@ func eventResources() []*resource {
 	}
 	for _, f := range strings.Fields("kind namespace name uid apiVersion resourceVersion fieldPath") {
 		core.allowFieldSelectors("involvedObject." + f)
-		modern.selectable["regarding."+f] = []string{"involvedObject", f}
+		modern.selectable["regarding."+f] = fieldAt("involvedObject." + f)
 	}
 	core.allowFieldSelectors("reportingComponent")
-	core.selectable["source"] = []string{"source", "component"}
-	modern.selectable["reportingController"] = []string{"reportingComponent"}
+	core.selectable["source"] = fieldAt("source.component")
+	modern.selectable["reportingController"] = fieldAt("reportingComponent")
 	return both
 }
 

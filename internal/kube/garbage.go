@@ -276,6 +276,6 @@ func (s *Server) editAsController(e *entry, change func(*object)) {
 		s.remove(e)
 		return
 	}
-	s.recordOwnership(&Request{res: e.res, userAgent: collectorManager}, o, e.object)
+	s.recordOwnership(&Request{res: s.types.versionOf(e), userAgent: collectorManager}, o, e.object)
 	s.store(e.res, e, o)
 }

@@ -102,7 +102,7 @@ var _ = Describe("garbage collection", func() {
 
 	It("never collects on a reference that it cannot resolve", func() {
 		m.add(gadgets, "name: cluster-scoped, "+ownedBy(false, owner))
-		m.add(secrets, "name: of-a-pod, ownerReferences: [{apiVersion: v1, kind: Pod, name: p, uid: u}]")
+		m.add(secrets, "name: of-a-template, ownerReferences: [{apiVersion: v1, kind: PodTemplate, name: p, uid: u}]")
 		remove("owner", "Background")
 		Expect(collect()).To(Equal("owner"))
 	})
@@ -143,6 +143,30 @@ var _ = Describe("garbage collection", func() {
 		remove("owner", "Orphan")
 		Expect(collect()).To(Equal("owner"))
 		Expect(m.Get(widgetKey("child")).Object["metadata"]).NotTo(HaveKey("ownerReferences"))
+	})
+
+	It("collects down a chain of built-in kinds", func() {
+		m.add(pods, "name: pod, "+ownedBy(true, m.add(deployments, "name: deployment, "+ownedBy(true, owner))))
+		Expect(m.GarbagePending()).To(BeFalse())
+		remove("owner", "Foreground")
+		Expect(collect()).To(Equal("pod deployment owner"))
+	})
+
+	It("takes a Job's Pods along with its owner, but not with a delete that names no policy", func() {
+		m.add(pods, "name: orphaned, "+ownedBy(true, m.add(jobs, "name: deleted")))
+		m.add(pods, "name: pod, "+ownedBy(true, m.add(jobs, "name: owned, "+ownedBy(true, owner))))
+		Expect(m.Do(request("DELETE", jobs.at("deleted"), "", "")).Code).To(Equal(200))
+		Expect(collect()).To(Equal("deleted"))
+		remove("owner", "Background")
+		Expect(collect()).To(Equal("deleted owner owned pod"))
+	})
+
+	It("empties a namespace of built-in kinds too", func() {
+		m.add(namespaces, "name: team")
+		m.add(services, "name: service, namespace: team")
+		m.add(jobs, "name: job, namespace: team")
+		Expect(m.Delete(kube.Key{Kind: "Namespace", Name: "team"})).To(Succeed())
+		Expect(collect()).To(Equal("service job team"))
 	})
 
 	It("empties a namespace before removing it", func() {

@@ -95,7 +95,7 @@ func (s *Server) listPage(r *Request) (page, *apierrors.StatusError) {
 			p.meta.RemainingItemCount = &rest
 		}
 	}
-	return p, nil
+	return p, r.res.checkVersion(p.entries...)
 }
 
 // A cursor says where a page begins: in the objects as they were at a revision, after the one

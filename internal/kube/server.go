@@ -20,6 +20,9 @@ type Config struct {
 	// OnChange is called after each stored change, garbage collection included.
 	// It may read from the Server but must not write to it.
 	OnChange func(Change)
+	// OnUnsupported is called when a write gives an open watch an event that is not modelled, which ends
+	// that watch. Every other refusal is in a Response.
+	OnUnsupported func(what string)
 	// OmitManagedFields turns off the tracking of field ownership, so objects have no managedFields.
 	// That halves the size of a typical object. Such a Server must not be given a server-side
 	// apply (see Request.IsServerSideApply).
@@ -52,22 +55,24 @@ func New(t *Types, c Config) *Server {
 
 // Do serves a request.
 func (s *Server) Do(r *Request) *Response {
-	if r.Unsupported != "" {
-		resp := Failure(notModelled(r.Unsupported))
-		resp.Unsupported = r.Unsupported
-		return resp
-	}
 	resp, err := s.serve(r)
 	if err != nil {
-		return Failure(err)
+		resp = Failure(err)
+		resp.Unsupported = unsupportedIn(err)
 	}
 	return resp
 }
 
 // serve passes a request to the handler of its verb.
 func (s *Server) serve(r *Request) (*Response, *apierrors.StatusError) {
+	if r.Unsupported != "" {
+		return nil, notModelled(r.Unsupported)
+	}
 	if r.malformed != nil {
 		return nil, r.malformed
+	}
+	if err := s.checkTargetVersion(r); err != nil {
+		return nil, err
 	}
 	switch r.Verb {
 	case Discovery:

@@ -83,8 +83,15 @@ var _ = Describe("Parse", func() {
 		Expect(resp.Code).To(Equal(501))
 		Expect(resp.Unsupported).To(Equal(r.Unsupported))
 	},
-		Entry(nil, "GET", "/api/v1/pods?watch=true", "", "the kind Pod is not modelled"),
-		Entry(nil, "POST", "/apis/apps/v1/namespaces/NS/deployments", "", "Deployment.apps"),
+		Entry(nil, "GET", "/api/v1/podtemplates?watch=true", "", "the kind PodTemplate is not modelled"),
+		Entry(nil, "POST", "/apis/authentication.k8s.io/v1/tokenreviews", "", "TokenReview.authentication.k8s.io"),
+		Entry(nil, "PUT", deployments.at("a/scale"), "", "the scale subresource is not modelled"),
+		Entry(nil, "POST", pods.at("a/exec"), "", "the exec subresource"),
+		Entry(nil, "GET", pods.at("a/log"), "", "the log subresource"),
+		Entry(nil, "POST", pods.at("a/eviction"), "", "the eviction subresource"),
+		Entry(nil, "POST", pods.at("a/binding"), "", "the binding subresource"),
+		Entry(nil, "POST", serviceAccounts.at("a/token"), "", "the token subresource"),
+		Entry(nil, "GET", services.at("a/proxy/healthz"), "", "the proxy subresource"),
 		Entry(nil, "GET", "/apis/other.dev/v1/things", "", "is its CRD missing?"),
 		Entry(nil, "GET", ranges.at("a/scale"), "", "scale subresource"),
 		Entry(nil, "POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", "", "changing CustomResourceDefinitions"),
@@ -99,8 +106,8 @@ var _ = DescribeTable("Compile refuses a CRD", func(why string, spoil func(*apie
 	spoil(crds[1])
 	Expect(kube.Compile(crds...)).Error().To(MatchError(ContainSubstring(why)))
 },
-	Entry("with a conversion webhook", "conversion webhooks are not modelled", func(crd *apiextensionsv1.CustomResourceDefinition) {
-		crd.Spec.Conversion = &apiextensionsv1.CustomResourceConversion{Strategy: apiextensionsv1.WebhookConverter}
+	Entry("with an unknown way to convert", "must be None or Webhook", func(crd *apiextensionsv1.CustomResourceDefinition) {
+		crd.Spec.Conversion = &apiextensionsv1.CustomResourceConversion{Strategy: "Magic"}
 	}),
 	Entry("with two storage versions", "exactly one version", func(crd *apiextensionsv1.CustomResourceDefinition) { crd.Spec.Versions[0].Storage = true }),
 	Entry("without a schema", "openAPIV3Schema is required", func(crd *apiextensionsv1.CustomResourceDefinition) { crd.Spec.Versions[0].Schema = nil }),
@@ -179,7 +186,7 @@ var _ = Describe("Server", func() {
 		Expect(m.Create(parseObject(widgets.document("metadata: {name: b}, spec: {}")))).Error().To(MatchError(apierrors.IsInvalid, "IsInvalid"))
 		Expect(m.UpdateStatus(m.add(gadgets, "name: g, namespace: dropped"))).Error().To(MatchError(apierrors.IsNotFound, "IsNotFound"))
 		Expect(m.Delete(widgetKey("b"))).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
-		Expect(m.Create(parseObject("{apiVersion: v1, kind: Pod}"))).Error().To(MatchError(ContainSubstring("not modelled")))
+		Expect(m.Create(parseObject("{apiVersion: v1, kind: PodTemplate}"))).Error().To(MatchError(ContainSubstring("not modelled")))
 		Expect(m.Create(parseObject("{apiVersion: v1, kind: Other}"))).Error().To(MatchError(ContainSubstring("is its CRD missing?")))
 	})
 

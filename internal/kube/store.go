@@ -12,7 +12,7 @@ import (
 // from before them. The log grows to twice this length before it is trimmed.
 const logLimit = 128
 
-// An entry is one revision of an object, in its storage version.
+// An entry is one revision of an object, in its storage version unless its kind is unconvertible.
 type entry struct {
 	objectID
 	object   *object
@@ -54,7 +54,7 @@ func (e *entry) json(res *resource, f responseFormat) []byte {
 	switch {
 	case f == formatMetadata:
 		return encode(map[string]any{"apiVersion": metav1.SchemeGroupVersion.String(), "kind": "PartialObjectMetadata", keyMetadata: metadata(e.object)})
-	case res != e.res:
+	case res != e.res && !res.unconvertible:
 		return encode(res.inVersion(e.object).Object)
 	case e.encoded == nil:
 		e.encoded = encode(e.object.Object)
@@ -123,6 +123,10 @@ func (s *Server) publish(t *table, c transition) {
 
 	t.watches = slices.DeleteFunc(t.watches, (*Watch).Closed)
 	for _, w := range t.watches {
+		if err := w.checkVersion(c); err != nil {
+			s.refuseWatch(w, err)
+			continue
+		}
 		w.hold(c)
 	}
 	if s.config.OnChange != nil {

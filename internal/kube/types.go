@@ -10,6 +10,7 @@
 package kube
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -57,8 +58,8 @@ type resource struct {
 	// subresources maps each subresource, and "" for the object itself, to the
 	// top-level field that a write to it cannot change.
 	subresources map[string]string
-	// selectable maps field selector labels to paths in the stored object.
-	selectable map[string][]string
+	// selectable maps field selector labels to fields of the stored object.
+	selectable map[string]selectableField
 	// fieldManagers returns the field manager of each subresource, which computes
 	// managedFields.
 	fieldManagers func() (map[string]*managedfields.FieldManager, error)
@@ -69,6 +70,14 @@ type resource struct {
 	scalable            bool // the CRD declares the scale subresource
 	createOnUpdate      bool // an update of a missing object creates it
 	unconditionalUpdate bool // an update may leave out the resourceVersion
+	returnsDeleted      bool // a delete responds with the object that has gone, and not with a Status
+	orphansByDefault    bool // a delete that names no propagation policy orphans the dependents
+	// statusAddedOnRead is set where a new object's status can only be a default. The real server does not
+	// store that, but adds it on each read.
+	statusAddedOnRead bool
+	// unconvertible is set on each version of a kind whose conversion is not modelled. Its objects are
+	// stored in the version in which they were created, and storage only identifies the kind.
+	unconvertible bool
 	// validateUnchanged is set where a CEL transition rule could reject even a
 	// write that changes nothing.
 	validateUnchanged bool
@@ -97,7 +106,7 @@ func Compile(crds ...*apiextensionsv1.CustomResourceDefinition) (*Types, error) 
 		byGVK:  map[schema.GroupVersionKind]*resource{},
 		byKind: map[schema.GroupKind]*resource{},
 	}
-	for _, res := range append(builtinResources(), unmodelledResources()...) {
+	for _, res := range slices.Concat(builtinResources(), storedResources(), unmodelledResources()) {
 		t.add(res)
 	}
 	t.namespaces = t.byKind[schema.GroupKind{Kind: "Namespace"}]
@@ -139,9 +148,9 @@ func (r *resource) isCustom() bool {
 }
 
 // inVersion returns o converted to this resource's version, or o itself if it is in that
-// version already.
+// version already or its kind is unconvertible.
 func (r *resource) inVersion(o *object) *object {
-	if o.GroupVersionKind() == r.gvk {
+	if r.unconvertible || o.GroupVersionKind() == r.gvk {
 		return o
 	}
 	return r.rules.convert(o)
@@ -160,4 +169,22 @@ func (t *Types) KindNames() []string {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// KindsWithStatus returns the kinds that have the status subresource, sorted by name.
+func (t *Types) KindsWithStatus() []schema.GroupKind {
+	var kinds []schema.GroupKind
+	for kind, res := range t.byKind {
+		if _, hasStatus := res.subresources[subStatus]; hasStatus {
+			kinds = append(kinds, kind)
+		}
+	}
+	slices.SortFunc(kinds, func(a, b schema.GroupKind) int { return cmp.Compare(a.String(), b.String()) })
+	return kinds
+}
+
+// IsStoredOnly reports whether a kind is one of the built-in ones that have no behaviour of their own.
+func (t *Types) IsStoredOnly(kind schema.GroupKind) bool {
+	res := t.byKind[kind]
+	return res != nil && res.isStoredOnly()
 }

@@ -11,25 +11,18 @@ import (
 // its request, which the simulator then sees and refuses. Otherwise the client would fail by
 // itself with "no matches for kind", unnoticed by the simulator.
 var unmodelledKinds = []struct{ group, version, namespaced, clusterScoped string }{
-	{"", "v1", "Endpoints LimitRange PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota Service ServiceAccount", "Node PersistentVolume"},
+	{"", "v1", "PodTemplate ReplicationController", ""},
 	{"admissionregistration.k8s.io", "v1", "", "MutatingWebhookConfiguration ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration"},
 	{"apiregistration.k8s.io", "v1", "", "APIService"},
-	{"apps", "v1", "ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet", ""},
 	{"authentication.k8s.io", "v1", "", "SelfSubjectReview TokenReview"},
 	{"authorization.k8s.io", "v1", "LocalSubjectAccessReview", "SelfSubjectRulesReview SubjectAccessReview"},
-	{"autoscaling", "v1", "HorizontalPodAutoscaler", ""},
-	{"autoscaling", "v2", "HorizontalPodAutoscaler", ""},
-	{"batch", "v1", "CronJob Job", ""},
 	{"certificates.k8s.io", "v1", "", "CertificateSigningRequest"},
-	{"discovery.k8s.io", "v1", "EndpointSlice", ""},
 	{"flowcontrol.apiserver.k8s.io", "v1", "", "FlowSchema PriorityLevelConfiguration"},
-	{"networking.k8s.io", "v1", "Ingress NetworkPolicy", "IngressClass IPAddress ServiceCIDR"},
+	{"networking.k8s.io", "v1", "", "IPAddress ServiceCIDR"},
 	{"node.k8s.io", "v1", "", "RuntimeClass"},
-	{"policy", "v1", "PodDisruptionBudget", ""},
-	{"rbac.authorization.k8s.io", "v1", "Role RoleBinding", "ClusterRole ClusterRoleBinding"},
 	{"resource.k8s.io", "v1", "ResourceClaim ResourceClaimTemplate", "DeviceClass ResourceSlice"},
 	{"scheduling.k8s.io", "v1", "", "PriorityClass"},
-	{"storage.k8s.io", "v1", "CSIStorageCapacity", "CSIDriver CSINode StorageClass VolumeAttachment VolumeAttributesClass"},
+	{"storage.k8s.io", "v1", "CSIStorageCapacity", "CSIDriver CSINode VolumeAttachment VolumeAttributesClass"},
 }
 
 func unmodelledResources() []*resource {
@@ -57,6 +50,9 @@ func (r *resource) unsupportedReason(verb Verb, subresource string) string {
 		return "the kind " + r.gvk.GroupKind().String() + " is not modelled"
 	case subresource == subScale && r.scalable:
 		return "the scale subresource is not modelled"
+	case subresource != "" && subresource != subStatus && r.isStoredOnly():
+		name, _, _ := strings.Cut(subresource, "/")
+		return "the " + name + " subresource is not modelled"
 	case r.gvk.Group == "apiextensions.k8s.io" && (subresource != "" || !isRead):
 		return "changing CustomResourceDefinitions is not modelled: give every CRD to the simulator at the start"
 	default:

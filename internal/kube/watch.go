@@ -60,7 +60,11 @@ func (s *Server) serveWatch(r *Request) (*Response, *apierrors.StatusError) {
 	initialEventsByDefault := q.SendInitialEvents == nil && q.revision == 0
 	switch {
 	case isTrue(q.SendInitialEvents) || initialEventsByDefault:
-		for _, e := range t.listAt(s.revision, q.selector) {
+		existing := t.listAt(s.revision, q.selector)
+		if err := r.res.checkVersion(existing...); err != nil {
+			return nil, err
+		}
+		for _, e := range existing {
 			watchEvent{kind: watch.Added, object: e.json(r.res, r.format)}.writeTo(&w.readable)
 		}
 		if isTrue(q.SendInitialEvents) && q.AllowWatchBookmarks {
@@ -72,6 +76,9 @@ func (s *Server) serveWatch(r *Request) (*Response, *apierrors.StatusError) {
 		return failedWatch(t.expiredError(q.revision)), nil
 	default:
 		for _, c := range t.changesSince(q.revision) {
+			if err := w.checkVersion(c); err != nil {
+				return nil, err
+			}
 			if e, ok := w.eventFor(c); ok {
 				e.writeTo(&w.readable)
 			}
@@ -92,10 +99,19 @@ func failedWatch(err *apierrors.StatusError) *Response {
 	return resp
 }
 
+// refuseWatch ends an open watch that has come to an event which is not modelled.
+func (s *Server) refuseWatch(w *Watch, err *apierrors.StatusError) {
+	w.Break()
+	if s.config.OnUnsupported != nil {
+		s.config.OnUnsupported("a watch: " + unsupportedIn(err))
+	}
+}
+
 // endOfInitialEvents returns the bookmark which tells the client that it has had every
 // existing object.
 func (w *Watch) endOfInitialEvents(revision uint64) watchEvent {
 	o := w.res.rules.empty()
+	dropNullCreationTimes(o.Object)
 	o.SetAnnotations(map[string]string{metav1.InitialEventsAnnotationKey: "true"})
 	return watchEvent{kind: watch.Bookmark, object: newEntry(w.res, o, revision).json(w.res, w.format)}
 }
