@@ -35,6 +35,9 @@ func (t *Target) compile() (*iteration.Target, error) {
 	if err == nil {
 		err = t.loadManifests(compiled)
 	}
+	if err == nil {
+		compiled.StandIns, err = t.compileStandIns(compiled)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("target %s: %w", t.Name, err)
 	}

@@ -48,6 +48,9 @@ type Target struct {
 	Files fs.FS
 	// Kinds says how to read the kinds of object that do not follow Crossplane's conventions.
 	Kinds []Kind
+	// StandIns play the parts of a cluster that make objects ready, such as the Deployment controller.
+	// Without one, an object of a built-in kind is only stored, and its status never changes by itself.
+	StandIns []StandIn
 
 	// API is the cloud's wire protocol, for a controller that speaks HTTP.
 	API fakecloud.API

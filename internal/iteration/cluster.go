@@ -1,6 +1,7 @@
 package iteration
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -36,6 +37,9 @@ type cluster struct {
 	// keepVersions is set if a fault may need the past versions of an object.
 	keepVersions      bool
 	collectionPlanned bool
+	// awaitingStatus holds the write that each stand-in has planned for each object, by its serial number.
+	awaitingStatus  map[standInTask]int
+	statusesPlanned int
 	// watchesBusyUntil is a time by which every watch event so far will have been delivered.
 	watchesBusyUntil time.Duration
 }
@@ -49,12 +53,13 @@ type writer struct {
 }
 
 func newCluster(w *world) *cluster {
-	c := &cluster{world: w, managedByRef: map[history.Ref]*managedObject{}}
+	c := &cluster{world: w, managedByRef: map[history.Ref]*managedObject{}, awaitingStatus: map[standInTask]int{}}
 	c.keepVersions = slices.ContainsFunc(w.spec.Faults, func(f scenarios.Fault) bool { return inject.KindOf(f).NeedsOldVersions })
 	c.server = kube.New(w.target.Types, kube.Config{
 		Now:               time.Now,
 		Random:            func(what string) uint64 { return w.sim.Bits("kube", what) },
 		OnChange:          c.onChange,
+		OnUnsupported:     func(what string) { w.refuse(errors.New("the API server model refused " + what)) },
 		OmitManagedFields: !w.tracksFieldOwners,
 	})
 	return c
@@ -86,9 +91,9 @@ func (c *cluster) planGarbageCollection() {
 	})
 }
 
-// atRest reports whether no garbage is waiting to be collected, and no watch event to be delivered.
+// atRest reports whether no garbage is waiting to be collected, no stand-in to write, and no watch event to be delivered.
 func (c *cluster) atRest() bool {
-	return !c.collectionPlanned && c.world.sim.Now() >= c.watchesBusyUntil
+	return !c.collectionPlanned && len(c.awaitingStatus) == 0 && c.world.sim.Now() >= c.watchesBusyUntil
 }
 
 // completeRecord fills in what is known of a call only when it arrives: the annotations that it

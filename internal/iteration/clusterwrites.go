@@ -1,6 +1,7 @@
 package iteration
 
 import (
+	"maps"
 	"reflect"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,12 +19,31 @@ func (c *cluster) create(by string, o *unstructured.Unstructured) error {
 	c.writer = writer{name: by}
 	created, err := c.server.Create(o)
 	status, hasStatus := o.Object["status"]
-	if err != nil || !hasStatus || created.Object["status"] != nil {
+	if err != nil || !hasStatus {
 		return err
+	}
+	if c.world.target.Types.IsStoredOnly(o.GroupVersionKind().GroupKind()) {
+		return c.addToStatus(created, status)
+	}
+	if created.Object["status"] != nil {
+		return nil
 	}
 	withStatus := created.DeepCopy()
 	withStatus.Object["status"] = status
 	_, err = c.server.UpdateStatus(withStatus)
+	return err
+}
+
+// addToStatus lays the fields of a manifest's status over the one that a new built-in object starts with.
+func (c *cluster) addToStatus(created *unstructured.Unstructured, status any) error {
+	given, _ := status.(map[string]any)
+	withStatus := created.DeepCopy()
+	initial, hasStatus := withStatus.Object["status"].(map[string]any)
+	if !hasStatus || len(given) == 0 {
+		return nil
+	}
+	maps.Copy(initial, given)
+	_, err := c.server.UpdateStatus(withStatus)
 	return err
 }
 

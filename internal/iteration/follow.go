@@ -53,6 +53,7 @@ func (c *cluster) onChange(change kube.Change) {
 		c.noteChange(m, change)
 	}
 	c.rereadAfterChangeTo(key)
+	c.planStandIns(key, change)
 }
 
 // follow returns the entry for an object, and adds one if it is new. It returns nil for an object that

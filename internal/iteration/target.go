@@ -27,7 +27,8 @@ type Target struct {
 	Fixtures []*unstructured.Unstructured
 	Objects  []*unstructured.Unstructured
 	// Kinds holds the kinds of object that stand for cloud resources.
-	Kinds map[schema.GroupKind]Kind
+	Kinds    map[schema.GroupKind]Kind
+	StandIns []StandIn
 
 	API       fakecloud.API
 	Resources []fakecloud.Kind
