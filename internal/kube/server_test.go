@@ -130,6 +130,12 @@ var _ = Describe("Server", func() {
 		Expect(m.changes).To(BeEmpty())
 	})
 
+	It("lets the CRDs be watched", func() {
+		resp := m.Do(request("GET", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions?watch=true", "", ""))
+		resp.Watch.Break()
+		Expect(strings.Count(bodyOf(resp), `{"type":"ADDED"`)).To(Equal(len(testCRDs())))
+	})
+
 	It("shares no state with another Server", func() {
 		m.merge(namespaces.at("default"), "metadata: {labels: {a: b}}")
 		Expect(newFrozenModel().Get(kube.Key{Kind: "Namespace", Name: "default"}).GetLabels()).NotTo(HaveKey("a"))
