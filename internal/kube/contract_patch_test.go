@@ -58,6 +58,14 @@ var _ = Describe("contract: server-side apply", func() {
 	const one, two = "a?fieldManager=one", "a?fieldManager=two"
 	spec := func(fields string) string { return "metadata: {name: a}, spec: {" + fields + "}" }
 
+	// Later versions of the libraries accept this, so the case holds only on those in go.mod.
+	contractCase("does not let an applier give up a list that another manager has shortened", func(c *contract) {
+		c.add(widgets, "name: a")
+		c.apply(200, widgets, "a/status?fieldManager=one", "metadata: {name: a}, status: {conditions: [{type: Ready, status: bad, reason: r}, {type: Synced, status: ok}]}")
+		c.merge(200, widgets, "a/status", "status: {conditions: [{type: Ready, status: ok}]}")
+		c.apply(422, widgets, "a/status?fieldManager=one", "metadata: {name: a}, status: {phase: Ready}")
+	})
+
 	contractCase("creates, and is idempotent", func(c *contract) {
 		version := c.apply(201, widgets, one, spec("size: 1, rules: [{name: r}]")).version()
 		c.apply(200, widgets, one, spec("size: 1, rules: [{name: r}]")).has("metadata.resourceVersion", version)

@@ -164,17 +164,6 @@ var _ = Describe("Server", func() {
 		Expect(dates).To(Equal([]string{"soaksim 12:00", "two 12:04", "one 12:05"}))
 	})
 
-	It("lets an applier give up a list that another manager has shortened", func() {
-		apply := func(status string) int {
-			return m.Do(request("PATCH", widgets.at("a/status?fieldManager=one"), asApply, widgets.document("metadata: {name: a}, status: "+status))).Code
-		}
-		m.add(widgets, "name: a")
-		Expect(apply("{conditions: [{type: Ready, status: bad, reason: r}, {type: Synced, status: ok}]}")).To(Equal(200))
-		m.merge(widgets.at("a/status"), "status: {conditions: [{type: Ready, status: ok}]}")
-		Expect(apply("{phase: Ready}")).To(Equal(200))
-		Expect(m.Get(widgetKey("a")).Object["status"]).To(Equal(map[string]any{"phase": "Ready"}))
-	})
-
 	It("reports each change, and no write that changes nothing", func() {
 		created := m.add(widgets, "name: a")
 		must(m.Update(created))

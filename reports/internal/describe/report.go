@@ -46,8 +46,8 @@ func Targets(r *result.Report) []string {
 	return slices.Compact(targets)
 }
 
-// Totals says how many runs and iterations there were, how many runs did not pass, and
-// how long they took. No part of it comes from a user, so it is safe in Markdown as it is.
+// Totals says how many runs and iterations there were, how many runs did not pass, how long they
+// took, and whether the build was instrumented. No part of it comes from a user, so it is safe in Markdown as it is.
 func Totals(r *result.Report) string {
 	var iterations int
 	var virtualSeconds, wallSeconds float64
@@ -68,8 +68,12 @@ func Totals(r *result.Report) string {
 	if len(notPassed) > 0 {
 		runs += " (" + strings.Join(notPassed, ", ") + ")"
 	}
-	return fmt.Sprintf("%s, %s, %s of virtual time in %s",
+	totals := fmt.Sprintf("%s, %s, %s of virtual time in %s",
 		runs, humanize.Count(iterations, "iteration"), humanize.Span(virtualSeconds), humanize.Span(wallSeconds))
+	if slices.ContainsFunc(r.Runs, func(run result.Run) bool { return run.Build == result.InstrumentedBuild }) {
+		totals += ", with the instrumented build"
+	}
+	return totals
 }
 
 // Caveats returns a sentence for each way in which a report covers less than a whole
