@@ -3,9 +3,12 @@ GOLANGCI_LINT ?= $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lin
 APIDIFF ?= $(GO) run golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 # The commit of the last release, which `make apidiff` compares with.
 RELEASE := dcddb025d55196837c400f06a0eea108dfb95416
-MODULES := . examples/crossplane examples/incidents examples/operator examples/ack reports/internal/htmlreport/browsertest
+MODULES := . examples/crossplane examples/incidents examples/operator reports/internal/htmlreport/browsertest
+# The examples that import other people's controllers, and the oldest and newest libraries that soaksim works with.
+EXAMPLES ?= ack provider-aws upjet oldest newest
+FIELD_MODULES := examples/ack examples/provider-aws examples/upjet
 
-.PHONY: build soak test race lint vet apidiff bench mutations recovery-table dist clean
+.PHONY: build soak test field race lint vet apidiff bench mutations recovery-table dist clean
 
 build:
 	$(GO) build -o bin/soaksim ./cmd/soaksim
@@ -20,14 +23,18 @@ soak: build
 test:
 	@GO="$(GO)" hack/test.sh $(MODULES)
 
+field:
+	$(GO) build -o bin/soaksim ./cmd/soaksim
+	@hack/field.sh $(EXAMPLES)
+
 race:
 	@GO="$(GO)" hack/race.sh
 
 vet:
-	@set -e; for module in $(MODULES); do $(GO) -C $$module vet ./...; done
+	@set -e; for module in $(MODULES) $(FIELD_MODULES); do $(GO) -C $$module vet ./...; done
 
 lint:
-	@GO="$(GO)" GOLANGCI_LINT="$(GOLANGCI_LINT)" hack/lint.sh $(MODULES)
+	@GO="$(GO)" GOLANGCI_LINT="$(GOLANGCI_LINT)" hack/lint.sh $(MODULES) $(FIELD_MODULES)
 
 apidiff:
 	@GO="$(GO)" APIDIFF="$(APIDIFF)" hack/apidiff.sh $(RELEASE)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the tests of the Go modules given as arguments. Two groups of tests need a
+# Runs the tests of the Go modules given as arguments, and then those of the instrumented build. Two groups of tests need a
 # program besides Go: kube-controller-manager and Chromium. If it is missing, the group
 # is skipped, and the script says so in its last lines, where that is easily seen.
 # With CI set, a missing Chromium fails the tests instead.
@@ -22,6 +22,8 @@ fi
 for module in "$@"; do
   "$go" -C "$module" test -timeout 20m ./...
 done
+"$go" run ./cmd/soaksim test -timeout 20m ./soak/builds
+echo "NOT TESTED: other people's controllers, and other versions of the libraries: run make field"
 for part in ${left_out[@]+"${left_out[@]}"}; do
   echo "NOT TESTED: $part"
 done

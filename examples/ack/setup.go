@@ -45,7 +45,7 @@ func setup(mgr manager.Manager, env soak.Env) error {
 func configFor(env soak.Env) config.Config {
 	return config.Config{
 		AccountID: ec2.Account, Partition: "aws", Region: "us-east-1",
-		// ACK builds its own HTTP client, and takes only a URL.
+		// ACK builds its own HTTP client. With the fake's address, that is safe to run in a plain build too.
 		EndpointURL: env.URL, IdentityEndpointURL: env.URL, AllowUnsafeEndpointURL: true,
 		HTTPClientTimeout: time.Minute,
 		DeletionPolicy:    ackapi.DeletionPolicyDelete,

@@ -47,7 +47,7 @@ var (
 	leaky      = newTarget(append([]habit{makesUpTokens}, everyHabit...)...)
 
 	constant = newTarget(mustVary(func() int { return 0 }))
-	random = map[string]*soak.Target{
+	random   = map[string]*soak.Target{
 		"math/rand/v2": newTarget(mustVary(drawV2)), "math/rand": newTarget(mustVary(drawV1)), "an early source": newTarget(mustVary(drawEarly)),
 		"crypto/rand": newTarget(mustVary(drawCrypto)), "a map": newTarget(mustVary(firstOfMap)), "select": newTarget(mustVary(selectMany)),
 	}

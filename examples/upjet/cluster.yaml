@@ -1,0 +1,5 @@
+apiVersion: cumulus.example.test/v1alpha1
+kind: Cluster
+metadata: {name: main}
+spec:
+  forProvider: {nodes: 3}

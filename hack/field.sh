@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Runs the parts of `make field` that are given as arguments, each with the instrumented build.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+root=$PWD
+soaksim=$root/bin/soaksim
+module=github.com/soaksim/soaksim
+tmp=$(mktemp -d)
+trap 'rm -rf "$tmp"' EXIT
+
+# run_scenarios EXAMPLE builds an example that is a command, and runs its scenarios. A warning that a seed did not
+# repeat, or that a goroutine was left over, fails it too.
+run_scenarios() {
+  "$soaksim" build -C "examples/$1" -o "$root/bin/soaksim-$1" .
+  (cd "examples/$1" && "$root/bin/soaksim-$1" run scenarios --out "$root/out/$1")
+  if grep -q '"problems"' "out/$1/report.json"; then
+    echo "$1 passed, but with a problem: see out/$1/report.html" >&2
+    return 1
+  fi
+}
+
+# test_on_versions_of EXAMPLE runs soaksim's own tests of controllers on the libraries that an example requires, which
+# have been compiled for that example already. It leaves the example's go.mod alone.
+test_on_versions_of() {
+  cp "examples/$1/go.mod" "$tmp/$1.mod"
+  cp "examples/$1/go.sum" "$tmp/$1.sum"
+  local flags=(-C "examples/$1" -modfile "$tmp/$1.mod" -mod mod)
+  go list "${flags[@]}" -m sigs.k8s.io/controller-runtime
+  "$soaksim" test "${flags[@]}" -timeout 20m "$module/soak/builds" "$module/soak/styles" -ginkgo.label-filter='!bulk'
+}
+
+for part in "$@"; do
+  printf '\n== make field: %s\n' "$part"
+  case $part in
+  ack) "$soaksim" test -C examples/ack -timeout 20m ./... ;;
+  provider-aws) run_scenarios provider-aws ;;
+  upjet)
+    run_scenarios upjet
+    "$soaksim" test -C examples/upjet ./...
+    ;;
+  oldest) test_on_versions_of provider-aws ;;
+  newest)
+    test_on_versions_of crossplane
+    "$soaksim" test -C examples/crossplane ./plain
+    ;;
+  *)
+    echo "make field has no part '$part': EXAMPLES takes ack, provider-aws, upjet, oldest and newest" >&2
+    exit 2
+    ;;
+  esac
+done
