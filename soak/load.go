@@ -11,6 +11,9 @@ import (
 	"github.com/soaksim/soaksim/internal/kube"
 )
 
+// trialURL has the form of Env.URL, which is not known until a worker starts. Nothing connects to it.
+const trialURL = "http://127.0.0.1:65535"
+
 // loadManifests reads the target's CRDs, fixtures and objects into compiled, and checks that the API
 // server accepts them.
 func (t *Target) loadManifests(compiled *iteration.Target) error {
@@ -42,7 +45,13 @@ func (t *Target) loadManifests(compiled *iteration.Target) error {
 	// Trying the manifests now lets a refusal name its file.
 	sources := slices.Concat(fixtures, objects)
 	for i, o := range slices.Concat(compiled.Fixtures, compiled.Copies("")) {
-		stored, err := server.Create(o)
+		if iteration.HasCloudURL(o) {
+			if t.API == nil {
+				return fmt.Errorf("%s: %s stands for the address of the target's API, and it has none", sources[i].source, iteration.CloudURLPlaceholder)
+			}
+			compiled.UsesCloudURL = true
+		}
+		stored, err := server.Create(iteration.WithCloudURL(o, trialURL))
 		if reader, described := compiled.Kinds[o.GroupVersionKind().GroupKind()].(kindReader); described && err == nil {
 			err = reader.checkOn(stored, namesOfResources(compiled.Resources), compiled.Types)
 		}

@@ -103,7 +103,7 @@ func (d *deployment) newReplica(slot int) *replica {
 	env := Env{Cloud: r.cloud.Cloud, Transport: r.cloud, Clock: r.clock, Settings: settings}
 	if w.loopback != nil {
 		r.cloud.Loopback = w.loopback.Addr()
-		env.URL = "http://" + w.loopback.Addr()
+		env.URL = w.cloudURL()
 	}
 	r.Setup = func(mgr manager.Manager) error { return w.target.Setup(mgr, env) }
 	r.WrapContext = func(ctx context.Context) context.Context {

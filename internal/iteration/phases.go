@@ -41,6 +41,7 @@ func (w *world) play() Outcome {
 	out.History.Logs = w.logs.Lines()
 	w.deployment.shutDown()
 	time.Sleep(drainTime)
+	w.hideCloudPort(&out)
 	return out
 }
 

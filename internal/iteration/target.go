@@ -26,6 +26,8 @@ type Target struct {
 	Scheme   *runtime.Scheme
 	Fixtures []*unstructured.Unstructured
 	Objects  []*unstructured.Unstructured
+	// UsesCloudURL is set if any of those has CloudURLPlaceholder.
+	UsesCloudURL bool
 	// Kinds holds the kinds of object that stand for cloud resources.
 	Kinds map[schema.GroupKind]Kind
 

@@ -131,7 +131,7 @@ func (l *workload) addMember(set *objectSet, o *unstructured.Unstructured, origi
 }
 
 func (l *workload) create(o *unstructured.Unstructured) {
-	if err := l.world.cluster.create(history.User, o); err != nil {
+	if err := l.world.cluster.create(history.User, l.world.fillInCloudURL(o)); err != nil {
 		l.world.fail(result.SetupFailed, fmt.Errorf("creating %s: %w", refOf(o), err))
 	}
 }

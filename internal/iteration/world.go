@@ -65,7 +65,7 @@ func (w *world) createFixtures() error {
 		}
 	}
 	for _, o := range w.target.Fixtures {
-		if err := w.cluster.create(history.User, o); err != nil {
+		if err := w.cluster.create(history.User, w.fillInCloudURL(o)); err != nil {
 			return fmt.Errorf("creating the fixture %s/%s: %w", o.GetKind(), o.GetName(), err)
 		}
 	}
