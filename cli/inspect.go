@@ -71,6 +71,9 @@ func newValidateCommand(a *app) *cobra.Command {
 					}
 				}
 			}
+			for _, warning := range target.Warnings() {
+				cmd.PrintErrln("warning:", warning)
+			}
 			fmt.Fprintf(cmd.OutOrStdout(), "valid: %d of %d runs apply to %s\n", applicable, len(specs), target.Name)
 			return nil
 		},

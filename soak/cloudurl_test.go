@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
 	"testing/fstest"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -25,13 +24,12 @@ import (
 // addressed is a target whose controller learns the cloud's address from its manifests. At each create it
 // leaks a resource through that address, and another that has the address in a field.
 var addressed = func() *soak.Target {
-	crd, _ := os.ReadFile("../internal/bundled/crd.yaml") // If it is missing, the target says that it has no CRD.
 	encoded := base64.StdEncoding.EncodeToString([]byte("$(CLOUD_URL)/vpcs"))
 	return &soak.Target{
 		Name: "addressed", Scheme: bundled.Scheme(), API: oneRoute{},
 		CRDs: []string{"crd.yaml"}, Fixtures: []string{"secret.yaml"}, Objects: []string{"network.yaml"},
 		Files: fstest.MapFS{
-			"crd.yaml": {Data: crd},
+			"crd.yaml": {Data: []byte(networkCRD)},
 			"secret.yaml": {Data: []byte("apiVersion: v1\nkind: Secret\nmetadata: {name: endpoints}\n" +
 				"stringData: {plain: $(CLOUD_URL)/vpcs}\ndata: {encoded: " + encoded + "}\n")},
 			"network.yaml": {Data: []byte("apiVersion: soaksim.io/v1\nkind: Network\n" +

@@ -47,7 +47,7 @@ func Explore(ctx context.Context, t *Target, specs []scenarios.Spec, depth int, 
 func (s *session) explore(ctx context.Context, spec scenarios.Spec, depth int) result.Run {
 	spec.Faults = nil
 	spec.Swarm = false
-	tally := newTally(s.target, spec, true /* hasFaults */)
+	tally := s.newTally(spec, true /* hasFaults */)
 	for finding, want := range tally.run.Expect {
 		// A rate among placements is not the rate that a scenario expects.
 		if want != result.None {

@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -9,55 +10,85 @@ import (
 
 	"github.com/soaksim/soaksim/internal/iteration"
 	"github.com/soaksim/soaksim/internal/kube"
+	"github.com/soaksim/soaksim/internal/manifest"
 )
 
 // trialURL has the form of Env.URL, which is not known until a worker starts. Nothing connects to it.
 const trialURL = "http://127.0.0.1:65535"
 
+// maxManifestWarnings bounds the warnings about manifests, which every run of a report repeats.
+const maxManifestWarnings = 20
+
 // loadManifests reads the target's CRDs, fixtures and objects into compiled, and checks that the API
 // server accepts them.
 func (t *Target) loadManifests(compiled *iteration.Target) error {
-	crds, err := readCRDs(t.Files, t.CRDs)
+	set, err := t.readManifests()
 	if err != nil {
 		return err
 	}
-	compiled.Types, err = kube.Compile(crds...)
+	crds, types, err := set.compileCRDs()
 	if err != nil {
 		return err
 	}
-	fixtures, err := readManifests(t.Files, t.Fixtures)
+	compiled.Types = types
+	// Fixtures come first, so an object that both lists lead to is a fixture.
+	seen := map[kube.Key]manifest.Manifest{}
+	for _, list := range []*[]manifest.Manifest{&set.fixtures, &set.objects} {
+		*list, err = dropRepeats(*list, seen, types.KeyOf)
+		if err != nil {
+			return err
+		}
+	}
+	if len(set.objects) == 0 {
+		return errors.New("all that Objects holds is also among the CRDs or the Fixtures, so the workload has nothing to create")
+	}
+	compiled.Kinds, err = t.kindReaders(crds, set.objects)
 	if err != nil {
 		return err
 	}
-	objects, err := readManifests(t.Files, t.Objects)
-	if err != nil {
-		return err
-	}
-	server := newScratchServer(compiled.Types)
-	fixtures = append(missingNamespaces(server, slices.Concat(fixtures, objects)), fixtures...)
-	compiled.Fixtures = objectsOf(fixtures)
-	compiled.Objects = objectsOf(objects)
-	compiled.Kinds, err = t.kindReaders(crds, objects)
-	if err != nil {
-		return err
-	}
+	server := newScratchServer(types)
+	set.putNamespacesFirst(server, compiled.Kinds[namespaceKind] != nil)
+	compiled.Fixtures, compiled.Objects = objectsOf(set.fixtures), objectsOf(set.objects)
 
 	// Trying the manifests now lets a refusal name its file.
-	sources := slices.Concat(fixtures, objects)
+	sources := slices.Concat(set.fixtures, set.objects)
 	for i, o := range slices.Concat(compiled.Fixtures, compiled.Copies("")) {
-		if iteration.HasCloudURL(o) {
-			if t.API == nil {
-				return fmt.Errorf("%s: %s stands for the address of the target's API, and it has none", sources[i].source, iteration.CloudURLPlaceholder)
-			}
-			compiled.UsesCloudURL = true
+		if err := set.try(sources[i], o, server, compiled); err != nil {
+			return err
 		}
-		stored, err := server.Create(iteration.WithCloudURL(o, trialURL))
-		if reader, described := compiled.Kinds[o.GroupVersionKind().GroupKind()].(kindReader); described && err == nil {
-			err = reader.checkOn(stored, namesOfResources(compiled.Resources), compiled.Types)
+	}
+	compiled.Warnings = set.Warnings()
+	if more := len(compiled.Warnings) - maxManifestWarnings; more > 0 {
+		compiled.Warnings = append(compiled.Warnings[:maxManifestWarnings], fmt.Sprintf("warnings about manifests that are not shown: at least %d", more))
+	}
+	return nil
+}
+
+// try creates o, which was made from the manifest m, on a scratch server. It warns of what that would not keep as it was meant.
+func (s *manifestSet) try(m manifest.Manifest, o *unstructured.Unstructured, server *kube.Server, compiled *iteration.Target) error {
+	if iteration.HasCloudURL(o) {
+		if compiled.API == nil {
+			return m.Source.Errorf("%s stands for the address of the target's API, and it has none", iteration.CloudURLPlaceholder)
 		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", sources[i].source, err)
-		}
+		compiled.UsesCloudURL = true
+	}
+	o = iteration.WithCloudURL(o, trialURL)
+	stored, err := server.Create(o)
+	if reader, described := compiled.Kinds[kindOf(m)].(kindReader); described && err == nil {
+		err = reader.checkOn(stored, namesOfResources(compiled.Resources), compiled.Types)
+	}
+	placeholder := m.FirstPlaceholder(iteration.SuffixPlaceholder, iteration.CloudURLPlaceholder)
+	switch {
+	case err != nil && placeholder != nil:
+		return m.Source.Errorf("%v (line %d has the template placeholder %s, which nothing fills in)", err, placeholder.At.Line, placeholder.Text)
+	case err != nil:
+		return m.Source.Errorf("%v", err)
+	case placeholder != nil:
+		s.Warnf(placeholder.At, "%s looks like a template placeholder, and is kept as it is written", placeholder.Text)
+	}
+	unknown := compiled.Types.UnknownFields(o)
+	for _, field := range unknown[:min(len(unknown), maxManifestWarnings)] {
+		s.warnOfUnknownField(m, field)
 	}
 	return nil
 }
@@ -72,29 +103,44 @@ func newScratchServer(types *kube.Types) *kube.Server {
 	return kube.New(types, kube.Config{Now: time.Now, Random: next})
 }
 
-// missingNamespaces returns the Namespaces that manifests are in, and that neither they nor a fresh server have.
-func missingNamespaces(server *kube.Server, manifests []manifest) []manifest {
-	const kind = "Namespace"
-	var missing []manifest
-	for _, m := range manifests {
-		name := m.GetNamespace()
-		defines := func(other manifest) bool { return other.GetKind() == kind && other.GetName() == name }
-		if name == "" || server.Get(kube.Key{Kind: kind, Name: name}) != nil {
-			continue
-		}
-		if slices.ContainsFunc(manifests, defines) || slices.ContainsFunc(missing, defines) {
-			continue
-		}
-		missing = append(missing, manifest{iteration.NewNamespace(name), m.source})
+// putNamespacesFirst starts the fixtures with every Namespace that is needed and that a fresh server lacks. All
+// copies of the objects share their Namespaces, so one among Objects is a fixture too, unless it stands for a cloud resource.
+func (s *manifestSet) putNamespacesFirst(server *kube.Server, standForResources bool) {
+	given, fixtures := partition(s.fixtures, isNamespace)
+	if !standForResources {
+		amongObjects, objects := partition(s.objects, isNamespace)
+		given, s.objects = append(given, amongObjects...), objects
 	}
-	return missing
+	exists := func(name string) bool { return server.Get(kube.Key{Kind: namespaceKind.Kind, Name: name}) != nil }
+	builtIn, given := partition(given, func(m manifest.Manifest) bool { return exists(m.GetName()) })
+	for _, m := range builtIn {
+		s.Warnf(m.Source, "every cluster has the Namespace %s already, so this manifest of it is not applied", m.GetName())
+	}
+
+	defined := map[string]bool{"": true}
+	for _, m := range slices.Concat(given, s.objects) {
+		if isNamespace(m) {
+			defined[m.GetName()] = true
+		}
+	}
+	var missing []manifest.Manifest
+	for _, m := range slices.Concat(fixtures, s.objects) {
+		if name := m.GetNamespace(); !defined[name] && !exists(name) {
+			defined[name] = true
+			// It keeps the place of the object that is in it, for an error to name.
+			m.Unstructured = iteration.NewNamespace(name)
+			missing = append(missing, m)
+		}
+	}
+	s.fixtures = slices.Concat(missing, given, fixtures)
 }
 
-// objectsOf returns the objects of manifests, without the places where they were written.
-func objectsOf(manifests []manifest) []*unstructured.Unstructured {
-	objects := make([]*unstructured.Unstructured, len(manifests))
-	for i, m := range manifests {
-		objects[i] = m.Unstructured
+// Warnings returns what the target's manifests hold that is left out or is probably not meant, each as
+// "file:line: cause". Every run in a report has them too. It returns none if Validate refuses the target.
+func (t *Target) Warnings() []string {
+	compiled, err := t.compile()
+	if err != nil {
+		return nil
 	}
-	return objects
+	return compiled.Warnings
 }

@@ -1,142 +1,177 @@
 package soak
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path"
+	"reflect"
 	"slices"
+	"sort"
 
-	"golang.org/x/text/transform"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/yaml"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	kjson "sigs.k8s.io/json"
 
-	"github.com/soaksim/soaksim/internal/text"
+	"github.com/soaksim/soaksim/internal/kube"
+	"github.com/soaksim/soaksim/internal/manifest"
 )
 
-// A manifest is a Kubernetes object that was read from a file.
-type manifest struct {
-	*unstructured.Unstructured
-	// source is the file and the line at which the object starts, as in "network.yaml:6".
-	source string
+var (
+	crdKind       = apiextensionsv1.Kind("CustomResourceDefinition")
+	secretKind    = schema.GroupKind{Kind: "Secret"}
+	namespaceKind = schema.GroupKind{Kind: "Namespace"}
+)
+
+func kindOf(m manifest.Manifest) schema.GroupKind { return m.GroupVersionKind().GroupKind() }
+func isCRD(m manifest.Manifest) bool              { return kindOf(m) == crdKind }
+func isNamespace(m manifest.Manifest) bool        { return kindOf(m) == namespaceKind }
+
+// A manifestSet is what a target's three lists of paths hold.
+type manifestSet struct {
+	*manifest.Reader
+	crds, fixtures, objects []manifest.Manifest
 }
 
-// osFS is the operating system's file system. Unlike os.DirFS it takes every path
-// that os.Open does, such as "../config/crd".
-type osFS struct{}
-
-func (osFS) Open(name string) (fs.File, error) { return os.Open(name) }
-
-// readManifests reads the objects at the given paths, from disk if files is nil. A path is
-// a file, or a folder of YAML and JSON files. Each path must hold at least one object.
-func readManifests(files fs.FS, paths []string) ([]manifest, error) {
-	if files == nil {
-		files = osFS{}
-	}
-	var all []manifest
-	for _, fileOrFolder := range paths {
-		names, err := listManifestFiles(files, fileOrFolder)
-		if err != nil {
-			return nil, err
-		}
-		countBefore := len(all)
-		for _, name := range names {
-			data, err := fs.ReadFile(files, name)
-			if err != nil {
-				return nil, err
-			}
-			found, err := parseManifests(name, data)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, found...)
-		}
-		if len(all) == countBefore {
-			return nil, fmt.Errorf("%s holds no manifest", fileOrFolder)
-		}
-	}
-	return all, nil
-}
-
-// listManifestFiles returns the YAML and JSON files that are directly in a folder.
-// Given a file, it returns that file.
-func listManifestFiles(files fs.FS, fileOrFolder string) ([]string, error) {
-	info, err := fs.Stat(files, fileOrFolder)
-	if err != nil || !info.IsDir() {
-		return []string{fileOrFolder}, err
-	}
-	entries, err := fs.ReadDir(files, fileOrFolder)
-	var names []string
-	for _, entry := range entries {
-		isYAMLOrJSON := slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(entry.Name()))
-		// kubebuilder keeps a kustomization beside its samples, and that is not an object to create.
-		if isYAMLOrJSON && entry.Name() != "kustomization.yaml" {
-			names = append(names, path.Join(fileOrFolder, entry.Name()))
-		}
-	}
-	return names, err
-}
-
-// parseManifests returns the object of each document in a file, and skips empty
-// documents. The file is UTF-8, or UTF-16 with a byte order mark.
-func parseManifests(fileName string, data []byte) ([]manifest, error) {
-	data, err := text.Decode(data, transform.Nop)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", fileName, err)
-	}
-	// The YAML reader does not say where a document starts, so each is searched for in data.
-	// The reader returns plain line feeds, and data must have the same for that to work.
-	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-	documents := yaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(data)))
-	var all []manifest
-	documentStart := 0
-	for {
-		document, err := documents.Read()
-		if errors.Is(err, io.EOF) {
-			return all, nil
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", fileName, err)
-		}
-		documentStart += max(0, bytes.Index(data[documentStart:], bytes.TrimSpace(document)))
-		linesAbove := bytes.Count(data[:documentStart], []byte("\n"))
-		m := manifest{Unstructured: &unstructured.Unstructured{}, source: fmt.Sprintf("%s:%d", fileName, linesAbove+1)}
-		// Blank lines in front make the line numbers in the parser's errors those of the file.
-		padded := append(bytes.Repeat([]byte("\n"), linesAbove), document...)
-		if err := yaml.Unmarshal(padded, &m.Object); err != nil {
-			return nil, fmt.Errorf("%s: %w", fileName, err)
-		}
-		if m.Object == nil {
-			continue
-		}
-		if m.GetAPIVersion() == "" || m.GetKind() == "" || m.GetName() == "" {
-			return nil, fmt.Errorf("%s: a manifest needs apiVersion, kind and metadata.name", m.source)
-		}
-		all = append(all, m)
-	}
-}
-
-// readCRDs is readManifests for files that must hold only CustomResourceDefinitions.
-func readCRDs(files fs.FS, paths []string) ([]*apiextensionsv1.CustomResourceDefinition, error) {
-	manifests, err := readManifests(files, paths)
+// readManifests reads the target's files. One file, such as a chart's output, may hold both CRDs and other objects.
+// Each list then takes its own from it, and a warning names whatever no list takes.
+func (t *Target) readManifests() (*manifestSet, error) {
+	s := &manifestSet{Reader: manifest.NewReader(t.Files)}
+	besideCRDs, err := s.Read(t.CRDs...)
 	if err != nil {
 		return nil, err
 	}
-	crds := make([]*apiextensionsv1.CustomResourceDefinition, len(manifests))
-	for i, m := range manifests {
-		if m.GroupVersionKind() != apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition") {
-			return nil, fmt.Errorf("%s: want an apiextensions.k8s.io/v1 CustomResourceDefinition, got %s %s", m.source, m.GetAPIVersion(), m.GetKind())
-		}
-		crds[i] = &apiextensionsv1.CustomResourceDefinition{}
-		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(m.Object, crds[i]); err != nil {
-			return nil, fmt.Errorf("%s: %w", m.source, err)
+	s.crds, besideCRDs = partition(besideCRDs, isCRD)
+	if len(s.crds) == 0 && len(besideCRDs) > 0 {
+		return nil, notACRD(besideCRDs[0])
+	}
+	s.fixtures, err = s.readBesideCRDs(t.Fixtures)
+	if err != nil {
+		return nil, err
+	}
+	s.objects, err = s.readBesideCRDs(t.Objects)
+	if err != nil {
+		return nil, err
+	}
+	s.warnOfUnused(besideCRDs)
+	return s, nil
+}
+
+func notACRD(m manifest.Manifest) error {
+	return m.Source.Errorf("want an apiextensions.k8s.io/v1 CustomResourceDefinition, got %s %s", m.GetAPIVersion(), m.GetKind())
+}
+
+// readBesideCRDs returns the objects at some paths, less the CRDs, which the target must already have.
+func (s *manifestSet) readBesideCRDs(paths []string) ([]manifest.Manifest, error) {
+	all, err := s.Read(paths...)
+	crds, others := partition(all, isCRD)
+	for _, m := range crds {
+		if !slices.ContainsFunc(s.crds, func(known manifest.Manifest) bool { return reflect.DeepEqual(known.Object, m.Object) }) {
+			return nil, m.Source.Errorf("the CRD %s is not among the target's CRDs; name this file there too", m.GetName())
 		}
 	}
-	return crds, nil
+	return others, err
+}
+
+// warnOfUnused gives one warning for each file that has objects beside its CRDs, which are neither fixtures nor objects.
+func (s *manifestSet) warnOfUnused(besideCRDs []manifest.Manifest) {
+	used := map[manifest.Position]bool{}
+	for _, m := range slices.Concat(s.fixtures, s.objects) {
+		used[m.Source] = true
+	}
+	warned := map[string]bool{}
+	for _, m := range besideCRDs {
+		if !used[m.Source] && !warned[m.Source.File] {
+			warned[m.Source.File] = true
+			s.Warnf(m.Source, "%s %s is not created, nor is any other object beside the CRDs in this file; to have them, name it in Fixtures too", m.GetKind(), m.GetName())
+		}
+	}
+}
+
+// compileCRDs returns the CRDs, and the kinds that an API server with them serves.
+func (s *manifestSet) compileCRDs() ([]*apiextensionsv1.CustomResourceDefinition, *kube.Types, error) {
+	distinct, err := dropRepeats(s.crds, map[string]manifest.Manifest{}, (*unstructured.Unstructured).GetName)
+	if err != nil {
+		return nil, nil, err
+	}
+	crds := make([]*apiextensionsv1.CustomResourceDefinition, len(distinct))
+	for i, m := range distinct {
+		crds[i], err = s.decodeCRD(m)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	types, err := kube.Compile(crds...)
+	if err != nil {
+		// The CRD at fault is the first that cannot be compiled along with those before it.
+		culprit := sort.Search(len(crds)-1, func(i int) bool {
+			_, err := kube.Compile(crds[:i+1]...)
+			return err != nil
+		})
+		if len(crds) > 0 {
+			err = distinct[culprit].Source.Errorf("%v", err)
+		}
+	}
+	return crds, types, err
+}
+
+func (s *manifestSet) decodeCRD(m manifest.Manifest) (*apiextensionsv1.CustomResourceDefinition, error) {
+	if m.GroupVersionKind().GroupVersion() != apiextensionsv1.SchemeGroupVersion {
+		return nil, notACRD(m)
+	}
+	crd := &apiextensionsv1.CustomResourceDefinition{}
+	data, err := m.MarshalJSON()
+	if err != nil {
+		return nil, m.Source.Errorf("%v", err)
+	}
+	unknown, err := kjson.UnmarshalStrict(data, crd, kjson.DisallowUnknownFields)
+	if err != nil {
+		return nil, m.Source.Errorf("%v", err)
+	}
+	for _, err := range unknown {
+		if field, ok := errors.AsType[kjson.FieldError](err); ok {
+			s.warnOfUnknownField(m, field.FieldPath())
+		}
+	}
+	return crd, nil
+}
+
+func (s *manifestSet) warnOfUnknownField(m manifest.Manifest, field string) {
+	s.Warnf(m.PositionOf(field), "%s %s has the unknown field %q, which the API server drops", m.GetKind(), m.GetName(), field)
+}
+
+// dropRepeats returns the manifests whose keys are not yet in seen, and adds them to it. Samples often repeat
+// the Namespace or the Secret that they share. It refuses two that have one key and differ.
+func dropRepeats[K comparable](manifests []manifest.Manifest, seen map[K]manifest.Manifest, keyOf func(*unstructured.Unstructured) K) ([]manifest.Manifest, error) {
+	var distinct []manifest.Manifest
+	for _, m := range manifests {
+		earlier, isRepeat := seen[keyOf(m.Unstructured)]
+		switch {
+		case !isRepeat:
+			seen[keyOf(m.Unstructured)] = m
+			distinct = append(distinct, m)
+		case !reflect.DeepEqual(earlier.Object, m.Object):
+			return nil, m.Source.Errorf("%s %s already exists, with other contents, at %s", m.GetKind(), m.GetName(), earlier.Source)
+		}
+	}
+	return distinct, nil
+}
+
+// partition returns the manifests that match, and the others.
+func partition(manifests []manifest.Manifest, matches func(manifest.Manifest) bool) (matching, others []manifest.Manifest) {
+	for _, m := range manifests {
+		if matches(m) {
+			matching = append(matching, m)
+		} else {
+			others = append(others, m)
+		}
+	}
+	return matching, others
+}
+
+// objectsOf returns the objects of manifests, without the places where they were written.
+func objectsOf(manifests []manifest.Manifest) []*unstructured.Unstructured {
+	objects := make([]*unstructured.Unstructured, len(manifests))
+	for i, m := range manifests {
+		objects[i] = m.Unstructured
+	}
+	return objects
 }

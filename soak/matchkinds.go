@@ -9,36 +9,33 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/soaksim/soaksim/internal/iteration"
+	"github.com/soaksim/soaksim/internal/manifest"
 	"github.com/soaksim/soaksim/internal/text/suggest"
 )
 
-// supportingKinds may be among a target's Objects beside those that stand for cloud resources.
-var supportingKinds = []schema.GroupKind{{Kind: "Secret"}, {Kind: "ConfigMap"}}
-
-// kindReaders returns a reader for each kind of object that stands for a cloud resource. Those are the
-// kinds that Kinds names, and the other kinds among Objects, which are read by the default conventions.
-func (t *Target) kindReaders(crds []*apiextensionsv1.CustomResourceDefinition, objects []manifest) (map[schema.GroupKind]iteration.Kind, error) {
-	var defined, used []schema.GroupKind
+// kindReaders returns a reader for each kind of object that stands for a cloud resource. Those are the kinds that Kinds
+// names, and the other kinds among Objects that a CRD defines, which are read by the default conventions. The rest
+// of Objects are of built-in kinds, and only support those.
+func (t *Target) kindReaders(crds []*apiextensionsv1.CustomResourceDefinition, objects []manifest.Manifest) (map[schema.GroupKind]iteration.Kind, error) {
+	var defined, custom, builtIn []schema.GroupKind
 	for _, crd := range crds {
 		defined = append(defined, schema.GroupKind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind})
 	}
 	for _, m := range objects {
-		if kind := m.GroupVersionKind().GroupKind(); !slices.Contains(used, kind) && !slices.Contains(supportingKinds, kind) {
-			used = append(used, kind)
+		switch kind := kindOf(m); {
+		case slices.Contains(custom, kind) || slices.Contains(builtIn, kind):
+		case slices.Contains(defined, kind):
+			custom = append(custom, kind)
+		case kind != secretKind:
+			builtIn = append(builtIn, kind)
 		}
 	}
 
 	kindReaders := map[schema.GroupKind]iteration.Kind{}
 	for _, k := range t.Kinds {
-		meant := kindsCalled(k.Name, used)
-		if len(meant) == 0 {
-			meant = kindsCalled(k.Name, defined)
-		}
-		if k.Name == "Secret" && len(meant) == 0 {
-			return nil, errors.New("a Secret stands for no cloud resource: if it holds an object's ID, set IDInSecret in that object's Kind")
-		}
-		if len(meant) == 0 {
-			return nil, fmt.Errorf("there is no kind %q; did you mean %q?", k.Name, suggest.Nearest(k.Name, namesOfKinds(slices.Concat(used, defined))))
+		meant, err := kindsMeant(k.Name, custom, defined, builtIn)
+		if err != nil {
+			return nil, err
 		}
 		for _, kind := range meant {
 			if kindReaders[kind] != nil {
@@ -47,18 +44,29 @@ func (t *Target) kindReaders(crds []*apiextensionsv1.CustomResourceDefinition, o
 			kindReaders[kind] = kindReader{k}
 		}
 	}
-	for _, m := range objects {
-		kind := m.GroupVersionKind().GroupKind()
-		switch {
-		case kindReaders[kind] != nil:
-		case slices.Contains(supportingKinds, kind) && len(used) > 0:
-		case slices.Contains(defined, kind):
+	for _, kind := range custom {
+		if kindReaders[kind] == nil {
 			kindReaders[kind] = kindReader{}
-		default:
-			return nil, fmt.Errorf("%s: none of the CRDs defines %s; an object that stands for no cloud resource belongs in Fixtures", m.source, kind)
 		}
 	}
+	if !slices.ContainsFunc(objects, func(m manifest.Manifest) bool { return kindReaders[kindOf(m)] != nil }) {
+		first := objects[0]
+		return nil, first.Source.Errorf("none of the CRDs defines %s; an object that stands for no cloud resource belongs in Fixtures", kindOf(first))
+	}
 	return kindReaders, nil
+}
+
+// kindsMeant returns the kinds that the name of a Kind refers to, from the first group of candidates that has any.
+func kindsMeant(name string, candidates ...[]schema.GroupKind) ([]schema.GroupKind, error) {
+	for _, kinds := range candidates {
+		if meant := kindsCalled(name, kinds); len(meant) > 0 {
+			return meant, nil
+		}
+	}
+	if name == secretKind.Kind {
+		return nil, errors.New("a Secret stands for no cloud resource: if it holds an object's ID, set IDInSecret in that object's Kind")
+	}
+	return nil, fmt.Errorf("there is no kind %q; did you mean %q?", name, suggest.Nearest(name, namesOfKinds(slices.Concat(candidates...))))
 }
 
 // kindsCalled returns those of the kinds that a name refers to. The name may have a group or not.

@@ -32,7 +32,7 @@ func Replay(ctx context.Context, t *Target, spec scenarios.Spec, logs bool) (*Re
 	}
 	defer s.pool.Close()
 
-	tally := newTally(t, spec, len(spec.Faults) > 0)
+	tally := s.newTally(spec, len(spec.Faults) > 0)
 	tally.run.Planned = 1
 	replayed := &Replayed{}
 	job := worker.Job{Spec: t.withOwnSettings(spec), Seed: spec.Seed, History: true, Logs: logs}

@@ -81,7 +81,7 @@ func (s *session) iterationsOfShard(iterations int) int {
 // playRun plays a run's iterations: all that are this shard's or, under Options.For, as many as begin
 // within the budget.
 func (s *session) playRun(ctx context.Context, spec scenarios.Spec, budget time.Duration) *tally {
-	tally := newTally(s.target, spec, len(spec.Faults) > 0)
+	tally := s.newTally(spec, len(spec.Faults) > 0)
 	tally.run.Fingerprint = fingerprint(s.target, spec, s.options.For > 0)
 	planned := s.iterationsOfShard(spec.Iterations)
 	until := time.Now().Add(budget)

@@ -24,6 +24,8 @@ type session struct {
 	shard    result.Shard
 	pool     *worker.Pool
 	progress Progress
+	// warnings are the target's own, which each run repeats.
+	warnings []string
 }
 
 // A trial is one iteration to play.
@@ -54,9 +56,11 @@ func newSession(t *Target, specs []scenarios.Spec, o Options) (*session, error) 
 	case o.Jobs < 0 || o.For < 0:
 		return nil, errors.New("neither the number of jobs nor the wall time may be negative")
 	}
-	if err := errors.Join(t.checkRegistered(), t.Validate(specs)); err != nil {
+	warnings, err := t.validate(specs)
+	if err := errors.Join(t.checkRegistered(), err); err != nil {
 		return nil, err
 	}
+	s.warnings = warnings
 	s.pool = worker.NewPool(t.Name, cmp.Or(o.Jobs, runtime.GOMAXPROCS(0)), t.Isolate)
 	return s, nil
 }

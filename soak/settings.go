@@ -57,9 +57,15 @@ func (t *Target) Applies(spec scenarios.Spec) bool {
 
 // Validate returns what Run would refuse before its first iteration.
 func (t *Target) Validate(specs []scenarios.Spec) error {
+	_, err := t.validate(specs)
+	return err
+}
+
+// validate is Validate, and also returns the target's warnings.
+func (t *Target) validate(specs []scenarios.Spec) (warnings []string, err error) {
 	compiled, err := t.compile()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var errs []error
 	seen := map[string]bool{}
@@ -73,7 +79,7 @@ func (t *Target) Validate(specs []scenarios.Spec) error {
 			errs = append(errs, err)
 		}
 	}
-	return errors.Join(errs...)
+	return compiled.Warnings, errors.Join(errs...)
 }
 
 // checkCanRun returns an error for each thing that a run asks for and that the target cannot do: a

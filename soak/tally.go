@@ -25,11 +25,12 @@ type tally struct {
 
 // newTally returns the tally of a run before its first iteration. hasFaults says whether the run
 // injects any, which changes what it expects by default.
-func newTally(t *Target, spec scenarios.Spec, hasFaults bool) *tally {
+func (s *session) newTally(spec scenarios.Spec, hasFaults bool) *tally {
+	t := s.target
 	run := result.Run{
 		Scenario: spec.Name, Case: spec.Case, Description: spec.Description, Params: spec.Params, Swept: spec.Swept,
 		Target: t.Name, Seed: spec.Seed, Findings: map[result.Finding]int{}, Expect: t.expectations(spec, hasFaults),
-		Advisory: advisoryFindings(spec), Warnings: spec.Warnings(),
+		Advisory: advisoryFindings(spec), Warnings: append(spec.Warnings(), s.warnings...),
 	}
 	if run.Params == nil {
 		run.Params = map[string]string{}

@@ -33,7 +33,8 @@ type Target struct {
 	// Setup adds the controllers to a manager. It is called again at each restart.
 	Setup func(mgr manager.Manager, env Env) error
 
-	// CRDs, Fixtures and Objects name YAML or JSON files, or folders of them.
+	// CRDs, Fixtures and Objects name YAML or JSON files, or folders of them, in the forms
+	// that docs/manifests.md lists. In the last two, $(CLOUD_URL) stands for Env.URL.
 	CRDs []string
 	// Fixtures, such as a ProviderConfig and its Secret, exist from the start. So
 	// do the namespaces that they and Objects are in.
@@ -42,7 +43,8 @@ type Target struct {
 	// scenario asks for. Each copy after the first gets a suffix: in the second, the
 	// object "main" is "main-2". References to these objects follow, if they are in
 	// a field called "name" or ending in "Name". Write $(SUFFIX) wherever else it belongs.
-	// Secrets and ConfigMaps may be among them, and are deleted after the rest.
+	// Objects of built-in kinds, such as Secrets, may be among them, and are deleted after
+	// the rest. A Namespace among them is a fixture, as is an object that Fixtures has too.
 	Objects []string
 	// Files holds those files. If it is nil they are read from disk.
 	Files fs.FS

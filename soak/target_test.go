@@ -56,7 +56,7 @@ var _ = Describe("a target", func() {
 		Entry(nil, func(t *soak.Target) { t.Objects = []string{"missing.yaml"} }, "missing.yaml"),
 		Entry(nil, func(t *soak.Target) { t.CRDs = t.Objects }, "network.yaml:1: want an apiextensions.k8s.io/v1 CustomResourceDefinition"),
 		Entry(nil, withObjects(network+"---\napiVersion: soaksim.io/v1\nkind: Network\nmetadata: {name: b}\nspec: {size: 0}\n"), "network.yaml:6: Network.soaksim.io \"b\" is invalid: spec.size"),
-		Entry(nil, withObjects(network+"---\nkind: Network\nspec: [\n"), "line 7"),
+		Entry(nil, withObjects(network+"---\nkind: Network\nspec: [\n"), "network.yaml:7: not valid YAML"),
 		Entry(nil, withObjects("apiVersion: v1\nkind: Secret\nmetadata: {name: s}\n"), "belongs in Fixtures"),
 	)
 

@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
-// suffixPlaceholder, anywhere in a manifest, stands for the suffix of the copy.
-const suffixPlaceholder = "$(SUFFIX)"
+// SuffixPlaceholder, anywhere in a manifest, stands for the suffix of the copy.
+const SuffixPlaceholder = "$(SUFFIX)"
 
 // Copies returns a copy of each of the target's objects, with a suffix on its name. So that references
 // between them still hold, each field called "name" or "...Name" that holds one of those names gets the
@@ -20,7 +20,7 @@ func (t *Target) Copies(suffix string) []*unstructured.Unstructured {
 			if t.namesAnObject(template, field) {
 				return field.value + suffix
 			}
-			return strings.ReplaceAll(field.value, suffixPlaceholder, suffix)
+			return strings.ReplaceAll(field.value, SuffixPlaceholder, suffix)
 		})
 	}
 	return copies
@@ -28,13 +28,13 @@ func (t *Target) Copies(suffix string) []*unstructured.Unstructured {
 
 // nameWithoutSuffix returns the name of a template's first copy, which has no suffix.
 func nameWithoutSuffix(template *unstructured.Unstructured) string {
-	return strings.ReplaceAll(template.GetName(), suffixPlaceholder, "")
+	return strings.ReplaceAll(template.GetName(), SuffixPlaceholder, "")
 }
 
 // namesAnObject reports whether a field of a template holds the name of one of the target's objects.
 // A fixture may have the same name, as many are called "default". Then what stands around the field decides.
 func (t *Target) namesAnObject(template *unstructured.Unstructured, field textField) bool {
-	if (field.key != "name" && !strings.HasSuffix(field.key, "Name")) || strings.Contains(field.value, suffixPlaceholder) {
+	if (field.key != "name" && !strings.HasSuffix(field.key, "Name")) || strings.Contains(field.value, SuffixPlaceholder) {
 		return false
 	}
 	objectKinds, fixtureKinds := kindsNamed(t.Objects, field.value), kindsNamed(t.Fixtures, field.value)

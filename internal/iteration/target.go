@@ -28,6 +28,8 @@ type Target struct {
 	Objects  []*unstructured.Unstructured
 	// UsesCloudURL is set if any of those has CloudURLPlaceholder.
 	UsesCloudURL bool
+	// Warnings say what was left out of the manifests, or is probably not meant.
+	Warnings []string
 	// Kinds holds the kinds of object that stand for cloud resources.
 	Kinds map[schema.GroupKind]Kind
 
