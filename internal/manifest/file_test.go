@@ -54,6 +54,15 @@ var _ = Describe("a file", func() {
 		Entry(nil, disk("a")+"note: \"{{ .kept }}\"\nspec: [\n", "f:5: not valid YAML or JSON"),
 	)
 
+	DescribeTable("has a common mistake named",
+		func(contents, want string) { Expect(readFile(contents).err).To(MatchError(HaveSuffix(want))) },
+		EntryDescription("%[2]s"),
+		Entry(nil, "```yaml\n"+disk("a")+"```\n", "(line 1 is a Markdown code fence)"),
+		Entry(nil, disk("a")+"spec:\n\tsize: 1\n", "(line 5 is indented with a tab)"),
+		Entry(nil, "note:\u00a0x\n"+disk("a"), "(line 1 has a non-breaking space)"),
+		Entry(nil, "note: a: b\nspec:\n\tsize: 1\n", "not allowed in this context"),
+	)
+
 	DescribeTable("is refused if it is over a limit",
 		func(contents func() string, want string) {
 			Expect(readFile(contents()).err).To(MatchError(ContainSubstring(want)))

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
 	"strconv"
@@ -90,5 +91,29 @@ func (d document) syntaxError(err error) error {
 	if errors.Is(err, errMoreFollows) {
 		return at.Errorf("%v", err)
 	}
-	return at.Errorf("not valid YAML or JSON: %s", match[2])
+	return at.Errorf("not valid YAML or JSON: %s%s", match[2], d.likelyCause(at.Line))
+}
+
+// commonMistakes come of copying from a page or a chat, and the parser's words for them name no cause.
+var commonMistakes = []struct {
+	line  *regexp.Regexp
+	cause string
+}{
+	{regexp.MustCompile("^```"), "is a Markdown code fence"},
+	{regexp.MustCompile(`^ *\t`), "is indented with a tab"},
+	{regexp.MustCompile(`^[ -]*([\w.-]+:)?\x{a0}`), "has a non-breaking space"},
+}
+
+// likelyCause names the last common mistake at or above the line of an error, in brackets, or returns "".
+func (d document) likelyCause(errorLine int) string {
+	cause, number := "", d.start.Line
+	for line := range strings.Lines(d.text) {
+		for _, mistake := range commonMistakes {
+			if number <= errorLine && mistake.line.MatchString(line) {
+				cause = fmt.Sprintf(" (line %d %s)", number, mistake.cause)
+			}
+		}
+		number++
+	}
+	return cause
 }
