@@ -192,6 +192,7 @@ linters:
           files:
             - "$all"
             - "!${base-path}/examples/**"
+            - "!${base-path}/internal/environment/sdktest/**"
           deny:
             - {pkg: github.com/crossplane, desc: see docs/architecture.md}
             - {pkg: github.com/aws, desc: see docs/architecture.md}

@@ -3,7 +3,7 @@ GOLANGCI_LINT ?= $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lin
 APIDIFF ?= $(GO) run golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 # The commit of the last release, which `make apidiff` compares with.
 RELEASE := dcddb025d55196837c400f06a0eea108dfb95416
-MODULES := . examples/crossplane examples/incidents examples/operator examples/ack reports/internal/htmlreport/browsertest
+MODULES := . examples/crossplane examples/incidents examples/operator examples/ack reports/internal/htmlreport/browsertest internal/environment/sdktest
 
 .PHONY: build soak test race lint vet apidiff bench mutations recovery-table dist clean
 

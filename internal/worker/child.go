@@ -45,7 +45,7 @@ func startChild(target string) (*child, error) {
 	defer childOutcomes.Close()
 
 	c := &child{cmd: exec.Command(self), jobs: jobs, outcomes: outcomes, decoder: json.NewDecoder(outcomes)}
-	c.cmd.Env = environment(os.Environ(), target)
+	c.cmd.Env = workerEnvironment(os.Environ(), target)
 	c.cmd.ExtraFiles = []*os.File{childJobs, childOutcomes}
 	c.cmd.Stdout = &c.output
 	c.cmd.Stderr = &c.output
