@@ -31,7 +31,8 @@ type Target struct {
 	// Warnings say what was left out of the manifests, or is probably not meant.
 	Warnings []string
 	// Kinds holds the kinds of object that stand for cloud resources.
-	Kinds map[schema.GroupKind]Kind
+	Kinds    map[schema.GroupKind]Kind
+	StandIns []StandIn
 
 	API       fakecloud.API
 	Resources []fakecloud.Kind
