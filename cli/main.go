@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -36,6 +37,7 @@ func Main(targets ...*soak.Target) {
 		targets = append(slices.Clone(targets), bundled.Target())
 	}
 	soak.Register(targets...)
+	debug.SetTraceback("crash") // A panic or a fatal error then ends in SIGABRT, and not with the status of bad input.
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal is not caught, and ends the process at once.

@@ -1,6 +1,7 @@
 package deploy_test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -15,10 +16,12 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
+const ifSoaksimRepository = "env.SOAKSIM_REPOSITORY != ''"
+
 // A step is one step of a job in a workflow file.
 type step struct {
-	Uses, Run, If string
-	Env, With     map[string]string
+	Name, Uses, Run, If string
+	Env, With           map[string]string
 }
 
 // A workflow is played as GitHub would play it, as far as these files need: each job in a fresh
@@ -34,6 +37,8 @@ type workflow struct {
 		Steps []step
 	}
 	checkout, artifacts, summary string
+	// workspace, if set, is the folder of the next job.
+	workspace string
 }
 
 // loadWorkflow reads a workflow file and prepares a checkout that holds scenario. Unless
@@ -50,7 +55,7 @@ func loadWorkflow(name, scenario, baselineScenario string) *workflow {
 	if baselineScenario != "" {
 		Expect(os.Rename(runUnsharded(baselineScenario), filepath.Join(w.checkout, w.Env["BASELINE"]))).To(Succeed())
 	}
-	write(filepath.Join(tmp, "tools", "go"), "#!/bin/sh\n"+`mkdir -p "$(dirname "$3")" && cp "$(command -v soaksim)" "$3"`)
+	write(filepath.Join(tmp, "tools", "go"), "#!/bin/sh\n"+`[ "$3" != run ] || { mkdir -p "$(dirname "$7")" && cp "$(command -v soaksim)" "$7"; }`)
 	maps.Copy(w.Env, map[string]string{
 		"PATH":                filepath.Join(tmp, "tools") + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"GITHUB_STEP_SUMMARY": w.summary, "GITHUB_EVENT_NAME": "pull_request", "GITHUB_RUN_NUMBER": "42",
@@ -63,14 +68,14 @@ func loadWorkflow(name, scenario, baselineScenario string) *workflow {
 func (w *workflow) runJob(name string, index int) (status int) {
 	GinkgoHelper()
 	job := w.Jobs[name]
-	dir := GinkgoT().TempDir()
+	dir := cmp.Or(w.workspace, GinkgoT().TempDir())
 	Expect(job.Steps).NotTo(BeEmpty())
 	expand := strings.NewReplacer("${{ strategy.job-index }}", fmt.Sprint(index),
 		"${{ strategy.job-total }}", fmt.Sprint(len(job.Strategy.Matrix.Shard))).Replace
 	for _, s := range job.Steps {
-		Expect(s.If).To(BeElementOf("", "always()"))
+		Expect(s.If).To(BeElementOf("", "always()", ifSoaksimRepository))
 		Expect(s.Run).NotTo(ContainSubstring("${{"), "an expression in a script is run as code")
-		if status != 0 && s.If == "" {
+		if (status != 0 && s.If != "always()") || (s.If == ifSoaksimRepository && w.Env["SOAKSIM_REPOSITORY"] == "") {
 			continue
 		}
 		if s.Uses != "" {
@@ -98,7 +103,12 @@ func (w *workflow) runAction(s step, dir string, expand func(string) string) {
 	action, _, _ := strings.Cut(s.Uses, "@")
 	switch action {
 	case "actions/checkout":
-		Expect(os.CopyFS(dir, os.DirFS(w.checkout))).To(Succeed())
+		if s.With["repository"] == "" {
+			Expect(os.CopyFS(dir, os.DirFS(w.checkout))).To(Succeed())
+		} else {
+			Expect(s.With).To(And(HaveKeyWithValue("repository", "${{ env.SOAKSIM_REPOSITORY }}"), HaveKeyWithValue("ref", "${{ env.SOAKSIM_COMMIT }}")))
+			linkToSoaksim(path)
+		}
 	case "actions/upload-artifact":
 		if _, err := os.Stat(path); err == nil {
 			Expect(os.CopyFS(filepath.Join(w.artifacts, expand(s.With["name"])), os.DirFS(path))).To(Succeed())

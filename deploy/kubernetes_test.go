@@ -32,7 +32,12 @@ func runPod(pod corev1.PodSpec, root string, index int) int {
 	Expect(pod.Containers).To(HaveLen(1))
 	container := pod.Containers[0]
 	pairs := []string{"$(JOB_COMPLETION_INDEX)", fmt.Sprint(index)}
+	var env []string
 	for _, variable := range container.Env {
+		if variable.ValueFrom == nil {
+			env = append(env, variable.Name+"="+variable.Value)
+			continue
+		}
 		Expect(variable).To(HaveField("ValueFrom.ResourceFieldRef.Resource", "limits.cpu"))
 		pairs = append(pairs, "$("+variable.Name+")", fmt.Sprint(container.Resources.Limits.Cpu().Value()))
 	}
@@ -43,7 +48,7 @@ func runPod(pod corev1.PodSpec, root string, index int) int {
 	for _, arg := range container.Command {
 		command = append(command, strings.NewReplacer(pairs...).Replace(arg))
 	}
-	return execute(root, nil, command...)
+	return execute(root, env, command...)
 }
 
 // mountConfigMap lays a scenario out as the kubelet does, behind two links.
@@ -158,11 +163,12 @@ var _ = Describe("the Kubernetes manifests", Ordered, ContinueOnFailure, func() 
 			return job.Status, err
 		}
 
-		It("retry a shard that was evicted or killed, and none that has a result", func(ctx SpecContext) {
+		It("retry a shard that was evicted, killed or crashed, and none that has a result", func(ctx SpecContext) {
 			endPod(ctx, 0, 1)
 			endPod(ctx, 1, 3)
 			endPod(ctx, 2, 3, corev1.PodCondition{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue})
 			endPod(ctx, 3, 137)
+			endPod(ctx, 3, 134)
 			endPod(ctx, 2, 0)
 			endPod(ctx, 3, 0)
 			Eventually(ctx, status).WithTimeout(time.Minute).Should(And(
@@ -170,7 +176,7 @@ var _ = Describe("the Kubernetes manifests", Ordered, ContinueOnFailure, func() 
 				HaveField("FailedIndexes", HaveValue(Equal("0,1"))), HaveField("CompletedIndexes", "2,3")))
 			var pods corev1.PodList
 			Expect(kube.List(ctx, &pods, client.MatchingLabels{batchv1.JobNameLabel: shards.Name})).To(Succeed())
-			Expect(pods.Items).To(HaveLen(6))
+			Expect(pods.Items).To(HaveLen(7))
 		})
 
 		It("stop every shard on bad input", func(ctx SpecContext) {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"syscall"
 	"testing"
 	"time"
 
@@ -13,7 +14,10 @@ import (
 	"github.com/soaksim/soaksim/internal/testutil/clitest"
 )
 
-func TestMain(m *testing.M) { clitest.Main(m) }
+func TestMain(m *testing.M) {
+	crashIfAsked()
+	clitest.Main(m)
+}
 
 func TestDeploy(t *testing.T) {
 	RegisterFailHandler(Fail)
@@ -45,7 +49,8 @@ func write(path, text string) {
 	Expect(os.WriteFile(path, []byte(text), 0o755)).To(Succeed())
 }
 
-// execute runs a command in a folder, and returns its exit status.
+// execute runs a command in a folder, and returns its exit status. After a signal, that is what a shell or a
+// container's runtime would report.
 func execute(dir string, env []string, command ...string) int {
 	GinkgoHelper()
 	cmd := exec.Command(command[0], command[1:]...)
@@ -54,6 +59,9 @@ func execute(dir string, env []string, command ...string) int {
 	cmd.Stdout, cmd.Stderr = GinkgoWriter, GinkgoWriter
 	Expect(cmd.Start()).To(Succeed())
 	_ = cmd.Wait() // A failure shows in the exit status.
+	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+		return 128 + int(status.Signal())
+	}
 	return cmd.ProcessState.ExitCode()
 }
 

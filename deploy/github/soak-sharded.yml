@@ -1,5 +1,5 @@
 # Spreads a soak over several runners: by iterations for a pull request, and by wall time each night.
-# Copy it to .github/workflows/, set the paths under env, and make `merge` the required check.
+# Copy it to .github/workflows/, set the values under env, and make `merge` the required check.
 name: soak-sharded
 
 on:
@@ -20,6 +20,10 @@ env:
   # The report.json of a run on your default branch, committed. Accepting a finding is then a change that gets reviewed.
   # Keep it out of SCENARIOS, where it would be read as a scenario.
   BASELINE: soak/baseline.json
+  # If your go.mod replaces soaksim with a folder outside your repository, name a repository on GitHub that has a copy,
+  # as OWNER/NAME, and the commit that you use. If it is private, put a token that reads it in the secret SOAKSIM_TOKEN.
+  SOAKSIM_REPOSITORY: ""
+  SOAKSIM_COMMIT: ""
   # Keep it well under the shards' timeout-minutes.
   NIGHTLY_FOR: 1h
 
@@ -30,18 +34,36 @@ defaults:
 jobs:
   build:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 30
     permissions:
       contents: read
     steps:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+          submodules: true
+      - uses: actions/checkout@v7
+        if: env.SOAKSIM_REPOSITORY != ''
+        with:
+          repository: ${{ env.SOAKSIM_REPOSITORY }}
+          ref: ${{ env.SOAKSIM_COMMIT }}
+          token: ${{ secrets.SOAKSIM_TOKEN || github.token }}
+          path: .soaksim
+          persist-credentials: false
       - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
       - name: Build
-        run: go build -o bin/soaksim "$PACKAGE"
+        run: |
+          module=github.com/soaksim/soaksim
+          if [[ -n $SOAKSIM_REPOSITORY ]]; then
+            go -C "$PACKAGE" mod edit -replace "$module=$PWD/.soaksim"
+          fi
+          if ! go -C "$PACKAGE" list "$module/cmd/soaksim"; then
+            echo "::error::soaksim was not found from PACKAGE. If go.mod takes it from outside this repository, set SOAKSIM_REPOSITORY."
+            exit 1
+          fi
+          go -C "$PACKAGE" run "$module/cmd/soaksim" build -o "$PWD/bin/soaksim" .
       - uses: actions/upload-artifact@v7
         with:
           name: soak-binary

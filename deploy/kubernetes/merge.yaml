@@ -16,6 +16,8 @@ spec:
   template:
     spec:
       restartPolicy: Never
+      # A crash ends soaksim with SIGABRT, which process 1 cannot get. Go would then exit 2, as for bad input.
+      shareProcessNamespace: true
       automountServiceAccountToken: false
       securityContext:
         runAsNonRoot: true
@@ -28,6 +30,9 @@ spec:
           image: registry.example/soaksim:dev
           # To gate on a baseline, mount it and add --baseline here.
           command: [sh, -c, exec soaksim merge /results/shards/* --out /results/merged]
+          env:
+            # This covers a panic that comes before cli.Main, too.
+            - {name: GOTRACEBACK, value: crash}
           resources:
             limits: {cpu: "1", memory: 1Gi}
           securityContext:

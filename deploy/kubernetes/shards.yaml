@@ -22,7 +22,7 @@ spec:
   completions: 4
   parallelism: 4
   activeDeadlineSeconds: 21600
-  # For what the rules below do not match, such as a container killed for its memory.
+  # For what the rules below do not match, such as a crash, or a container killed for its memory.
   backoffLimitPerIndex: 2
   podFailurePolicy:
     rules:
@@ -38,6 +38,8 @@ spec:
   template:
     spec:
       restartPolicy: Never
+      # A crash ends soaksim with SIGABRT, which process 1 cannot get. Go would then exit 2, as for bad input.
+      shareProcessNamespace: true
       automountServiceAccountToken: false
       securityContext:
         runAsNonRoot: true
@@ -57,6 +59,8 @@ spec:
             - --jobs=$(CPUS)
             - --out=/results/shards/$(JOB_COMPLETION_INDEX)
           env:
+            # This covers a panic that comes before cli.Main, too.
+            - {name: GOTRACEBACK, value: crash}
             - name: CPUS
               valueFrom:
                 resourceFieldRef: {resource: limits.cpu, divisor: "1"}
@@ -70,7 +74,11 @@ spec:
           volumeMounts:
             - {name: scenarios, mountPath: /scenarios, readOnly: true}
             - {name: results, mountPath: /results}
+            - {name: tmp, mountPath: /tmp}
       volumes:
+        # For the dummy credentials that workers are given.
+        - name: tmp
+          emptyDir: {}
         - name: scenarios
           configMap: {name: soaksim-scenarios}
         - name: results

@@ -10,5 +10,7 @@ func workerEnvironment(parent []string, target string) []string {
 		// them.
 		"GOMAXPROCS=1",
 		"TZ=UTC",
+		// The stacks of all goroutines could push the cause of a panic out of the output that the parent keeps.
+		"GOTRACEBACK=single",
 	)
 }
