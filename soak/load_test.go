@@ -22,6 +22,8 @@ const (
 	aSecret    = "{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: team}}\n---\n"
 	aConfigMap = "{apiVersion: v1, kind: ConfigMap, metadata: {name: c, namespace: team}}\n---\n"
 	aLease     = "{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: l}}\n---\n"
+	anAccount  = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: sa}}\n---\n"
+	aRole      = "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: r}}\n---\n"
 	aNamespace = "{apiVersion: v1, kind: Namespace, metadata: {name: team}}\n---\n"
 )
 
@@ -43,7 +45,7 @@ func withManifests(crds, fixtures, objects string) *soak.Target {
 
 // accompanied has objects of built-in kinds among its samples, and a misspelt field. It expects three copies.
 var accompanied = func() *soak.Target {
-	t := withManifests(networkCRD, "", strings.Replace(aNetwork, "size: 1", "size: 1, colour: red", 1)+aSecret+aConfigMap+aLease+aNamespace)
+	t := withManifests(networkCRD, "", strings.Replace(aNetwork, "size: 1", "size: 1, colour: red", 1)+aSecret+aConfigMap+aLease+anAccount+aRole+aNamespace)
 	t.Name = "accompanied"
 	t.Invariants = []soak.Invariant{{Name: "secrets", Check: func(s soak.State) error {
 		want := 3

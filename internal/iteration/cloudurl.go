@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// CloudURLPlaceholder, in any text of a manifest, stands for Env.URL.
+// CloudURLPlaceholder stands for Env.URL, in any text of a manifest.
 const CloudURLPlaceholder = "$(CLOUD_URL)"
 
 // stableAddress is how an outcome spells the address of the loopback server, whose port differs between workers.

@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
-// SuffixPlaceholder, anywhere in a manifest, stands for the suffix of the copy.
+// SuffixPlaceholder stands for the suffix of the copy, anywhere in a manifest.
 const SuffixPlaceholder = "$(SUFFIX)"
 
 // Copies returns a copy of each of the target's objects, with a suffix on its name. So that references
