@@ -46,6 +46,7 @@ func (w *world) play() Outcome {
 	slices.Sort(out.Webhooks)
 	w.deployment.shutDown()
 	time.Sleep(drainTime)
+	w.hideCloudPort(&out)
 	return out
 }
 
