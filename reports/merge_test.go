@@ -126,6 +126,7 @@ var _ = Describe("Merge", func() {
 		Entry("an extra run", func(s shards) { s["out1"].Runs = append(s["out1"].Runs, sample.Run("t", nil, nil)) }, "out0 lacks the run t on runtime, which out1 has"),
 		Entry("another target", func(s shards) { s["out2"].Runs[0].Target = "mine" }, "out2 ran target mine, but out0 ran target runtime"),
 		Entry("another seed", func(s shards) { s["out2"].Runs[0].Seed = 2 }, "out2 ran s with seed 2, but out0 with seed 1"),
+		Entry("another build", func(s shards) { s["out2"].Runs[0].Build = result.InstrumentedBuild }, "out2 ran s in the instrumented build, but out0 in the plain build"),
 		Entry("other settings", func(s shards) { s["out2"].Runs[0].Fingerprint = "f2" }, "out0 and out2 ran s with different scenarios or settings"),
 	)
 })

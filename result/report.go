@@ -74,7 +74,7 @@ type Run struct {
 	Verdict Verdict `json:"verdict"`
 	// Reasons say why the verdict is not Passed.
 	Reasons []string `json:"reasons,omitempty"`
-	// Warnings say what the scenario leaves untested, although it may seem to test it.
+	// Warnings say what the scenario or the target leaves untested, although it may seem to test it.
 	Warnings []string `json:"warnings,omitempty"`
 
 	// Findings counts, for every finding, the iterations that showed it.

@@ -10,7 +10,7 @@ import (
 // crash. Its code runs on ordinary goroutines. Go cannot kill those, so killing a
 // process cuts it off instead: nothing that it asks for afterwards takes effect.
 //
-// The process's own goroutines use Call, Do and DoInSeededOrder. Unless they say
+// The process's own goroutines use Call and the methods that start with Do. Unless they say
 // otherwise, the other methods are for functions that the scheduler runs.
 type Process struct {
 	sim    *Sim

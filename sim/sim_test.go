@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -159,4 +161,37 @@ func TestAnErrorFromOnStepEndsTheRun(t *testing.T) {
 		s := sim.New(sim.Config{OnStep: func() error { return enough }})
 		NewWithT(t).Expect(s.Run()).To(MatchError(enough))
 	})
+}
+
+func TestDoAtOnceServesAGoroutineThatHoldsAContendedMutex(t *testing.T) {
+	g := NewWithT(t)
+	var lock sync.Mutex
+	b := simulate(t, 1, func(b *fixture) {
+		for range 2 {
+			go func() {
+				time.Sleep(time.Minute)
+				lock.Lock()
+				defer lock.Unlock()
+				runtime.Gosched() // This lets the other goroutine come to wait on the mutex.
+				b.process.DoAtOnce(func() {
+					b.After(time.Second, func() { b.served = append(b.served, b.Now().String()) })
+				})
+			}()
+		}
+	})
+	g.Expect(b.served).To(Equal([]string{"1m1s", "1m1s"}))
+}
+
+func TestDoAtOnceDoesNothingForADeadProcess(t *testing.T) {
+	g := NewWithT(t)
+	done := true
+	b := simulate(t, 1, func(b *fixture) {
+		b.After(time.Second, b.process.Kill)
+		go func() {
+			time.Sleep(time.Minute)
+			done = b.process.DoAtOnce(func() { b.served = append(b.served, "too late") })
+		}()
+	})
+	g.Expect(done).To(BeFalse())
+	g.Expect(b.served).To(BeEmpty())
 }

@@ -30,6 +30,8 @@ func told(body string) string {
 	return text.String()
 }
 
+// The times are those of controller-runtime's classic work queue. It keeps the requeue that follows a create
+// even though the watch has already brought a reconcile, so polls come at one second past the minute.
 var _ = DescribeTable("a fault",
 	func(faults string, inOrder ...string) {
 		Expect(told("faults: [" + faults + "]")).To(MatchRegexp("(?s)" + strings.Join(inOrder, ".*")))
@@ -38,12 +40,12 @@ var _ = DescribeTable("a fault",
 	Entry(nil, "{kind: crash, op: cloud.create, when: before}", "cloud.create vpc  no effect", "#1 crashed", "#2 started"),
 	Entry(nil, "{kind: crash, at: 90s}", "01:30 controller#1 crashed", "#2 kube.watch"),
 	Entry(nil, "{kind: error, op: cloud.create, times: 2}", "create vpc  no effect", "00:01 controller#1 cloud.create vpc  no effect", "00:03 controller#1 cloud.create -> "),
-	Entry(nil, "{kind: error, op: cloud.get, nth: 3}", `^[^<]*02:00 controller#1 cloud.get \S+  no effect  <- fault: error[^<]*$`),
+	Entry(nil, "{kind: error, op: cloud.get, nth: 3}", `^[^<]*01:01 controller#1 cloud.get \S+  no effect  <- fault: error[^<]*$`),
 	Entry(nil, "{kind: lose-reply, op: kube.update, sets: crossplane.io/external-create-pending}", "sets external-create-pending  took effect", "create pending, not synced"),
 	Entry(nil, "{kind: delay, op: cloud.create, for: 20s}", "00:00 controller#1 cloud.create ->", "00:20 controller#1 kube.update Network/main  sets external-create-succeeded"),
 	Entry(nil, "{kind: delay, op: cloud.create, for: 20s, when: before}", "00:20 controller#1 cloud.create ->"),
 	Entry(nil, "{kind: conflict, op: kube.status, nth: 1}", "kube.status Network/main  Conflict"),
-	Entry(nil, "{kind: outage, at: 30s, for: 1m}", `01:00 controller#1 cloud.get \S+  no effect`, "ready, not synced", `01:[345]. controller#1 cloud.get \S+\n`),
+	Entry(nil, "{kind: outage, at: 30s, for: 1m}", `01:01 controller#1 cloud.get \S+  no effect`, "ready, not synced", `01:[345]. controller#1 cloud.get \S+\n`),
 	Entry(nil, "{kind: error, op: cloud.create, nth: 1, as: timeout, for: 20s}", "00:00 controller#1 cloud.create vpc  no effect  <- fault: error as timeout", "00:20 controller#1 kube.update"),
 	Entry(nil, "{kind: error, op: kube.update, nth: 1, as: throttled, for: 7s}", "00:00 controller#1 kube.update Network/main  no effect  <- fault: error as throttled\n00:07 controller#1 kube.update"),
 	Entry(nil, "{kind: lose-reply, op: cloud.create, nth: 1, as: reset}", "took effect  <- fault: lose-reply as reset", "sets external-create-failed"),
@@ -51,8 +53,8 @@ var _ = DescribeTable("a fault",
 	Entry(nil, "{kind: replace, at: 40s, for: 5s}", "00:40 user Network/main records", "is gone", "user Network/main records nothing\n", "cloud.create ->", "-- settle --"),
 	Entry(nil, "{kind: hold, at: 30s, for: 2m}, {kind: delete, at: 40s}", "00:40 controller#1 cloud.delete", "02:30 other-writer Network/main is gone"),
 	Entry(nil, "{kind: rewrite, at: 30s, annotation: crossplane.io/paused, value: true, for: 2m}", `00:30 other-writer [^\n]*, paused\n`, `02:30 other-writer [^\n]*ready(, not synced)?\n`),
-	Entry(nil, "{kind: drift, at: 30s}", `00:30 cloud \S+ updated, drifted`, "01:00 controller#1 cloud.update"),
-	Entry(nil, "{kind: vanish, op: cloud.create, nth: 1}", "created", `00:00 cloud \S+ deleted`, "00:30 controller#1 cloud.create"),
+	Entry(nil, "{kind: drift, at: 30s}", `00:30 cloud \S+ updated, drifted`, "01:01 controller#1 cloud.update"),
+	Entry(nil, "{kind: vanish, op: cloud.create, nth: 1}", "created", `00:00 cloud \S+ deleted`, "01:01 controller#1 cloud.create"),
 	Entry(nil, "{kind: stop, at: 30s}", "00:30 controller#1 stopping", "00:30 controller#1 exited", "#2 started"),
 	Entry(nil, "{kind: pause, at: 30s, for: 1m}", "00:30 controller#1 paused\n01:30 controller#1 resumed\n01:30 controller#1 cloud.get"),
 	Entry(nil, "{kind: watch-break, at: 30s, expire: true}, {kind: edit, at: 30s}", "00:30 user", "00:3. controller#1 kube.watch", "00:3. controller#1 cloud.update"),

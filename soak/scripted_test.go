@@ -111,9 +111,9 @@ var misdeeds = map[string]func(context.Context, scene) error{
 	"watch-unknown-kind": func(_ context.Context, s scene) error {
 		return builder.ControllerManagedBy(s.mgr).For(newSubnet()).Complete(subnets{})
 	},
-	"read-pods": func(ctx context.Context, s scene) error {
-		pod := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "Pod"}}
-		return s.mgr.GetAPIReader().Get(ctx, client.ObjectKey{Namespace: "default", Name: "x"}, pod)
+	"read-unserved-kind": func(ctx context.Context, s scene) error {
+		status := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "ComponentStatus"}}
+		return s.mgr.GetAPIReader().Get(ctx, client.ObjectKey{Namespace: "default", Name: "x"}, status)
 	},
 	"apply": func(ctx context.Context, s scene) error {
 		intent := &unstructured.Unstructured{Object: map[string]any{

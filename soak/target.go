@@ -104,8 +104,8 @@ type Env struct {
 	Cloud fakecloud.Cloud
 	// Transport reaches the target's API, as http.DefaultTransport does too.
 	Transport http.RoundTripper
-	// URL is a loopback address of the API, for a client that builds its own transport.
-	// Each request must have the reconcile's context, which carries the hook that serves
+	// URL is a loopback address of the API, for a client that builds its own transport. In a plain
+	// build each request must have the reconcile's context, which carries the hook that serves
 	// it in virtual time. One without leaves the run undecided. URL is the same at each restart.
 	URL string
 	// Clock gives virtual time plus the process's clock offset. time.Now gives it without the offset.

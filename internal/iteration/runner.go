@@ -84,6 +84,9 @@ func (r *Runner) routeRequest(req *http.Request) (*http.Response, error) {
 	if w == nil {
 		return nil, errors.New("soaksim: no iteration is under way")
 	}
+	if host := req.URL.Hostname(); network.IsMetadataHost(host) && (r.target.API == nil || !r.target.API.Serves(host)) {
+		return nil, network.ErrNoMetadata
+	}
 	sender := w.deployment.senderOf(req.Context())
 	if sender == nil {
 		err := fmt.Errorf("%s %s came from no known process: pass the reconcile's context, or use Env.Transport", req.Method, req.URL.Path)

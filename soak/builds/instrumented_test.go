@@ -63,6 +63,13 @@ var (
 		}
 		return err
 	}))
+	ownResolver = newTarget(tends(func() error {
+		resolver := net.Resolver{Dial: func(ctx context.Context, _, _ string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, "tcp", os.Getenv(decoyVariable))
+		}}
+		_, err := resolver.LookupHost(context.Background(), "api.vms.test")
+		return err
+	}))
 	stranger = newTarget(hasOwnTransport, func(op *operator) { op.url = "http://" + os.Getenv(decoyVariable) })
 
 	impatient = newTarget(makesUpTokens, func(op *operator) {
@@ -151,6 +158,7 @@ var _ = Describe("The instrumented build", func() {
 		},
 		Entry("by Dial", dialler, "the controller dialled"),
 		Entry("by DialTCP", tcpDialler, "the controller dialled"),
+		Entry("by a resolver of its own", ownResolver, "the controller dialled"),
 		Entry("by a request to a host that the API lacks", stranger, "does not serve that host"),
 	)
 

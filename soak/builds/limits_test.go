@@ -1,6 +1,8 @@
 package builds_test
 
 import (
+	"os"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -51,3 +53,16 @@ var _ = DescribeTable("What only the instrumented build runs, and a plain one na
 	Entry("a sync.Map", newTarget(pollsAfter(firstOfSyncMap)), result.Diverged),
 	Entry("select", newTarget(pollsAfter(selectMany)), result.Diverged),
 )
+
+// tellsOfGoogle panics where Google's metadata.OnGCE would say yes without looking.
+var tellsOfGoogle = newTarget(tends(func() error {
+	if os.Getenv("GCE_METADATA_HOST") != "" {
+		panic("on Compute Engine")
+	}
+	return nil
+}))
+
+var _ = It("lets Google's libraries look for Compute Engine only where their probes cannot leave", func() {
+	r := run(tellsOfGoogle, "iterations: 1\nduration: 1s\nsettle: 1m", 1)
+	Expect(r.Findings[result.Panic] == 0).To(Equal(instrument.Active()))
+})

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"os"
 	"sync/atomic"
 
 	"github.com/soaksim/soaksim/internal/controller/instrument"
@@ -18,10 +19,14 @@ func Guard(route func(*http.Request) (*http.Response, error), refuse func(error)
 	guardResolver(refuse)
 	if instrument.Active() {
 		instrument.Intercept(withHeaderTimeout(route), func(network, address string) error {
+			if isConnecting(googleMetadataPackage) {
+				return ErrNoMetadata
+			}
 			err := dialError(network, address)
 			refuse(err)
 			return err
 		})
+		letGoogleProbe()
 		return
 	}
 	// Much code asserts that the default transport is an *http.Transport, so it stays one.
@@ -37,9 +42,13 @@ func Guard(route func(*http.Request) (*http.Response, error), refuse func(error)
 
 // guardResolver refuses look-ups, since a controller that looks up a host name is about to dial a real address.
 func guardResolver(refuse func(error)) {
+	// A resolver of the controller's own could otherwise use the C library's, whose queries no hook sees.
+	if instrument.Active() {
+		_ = os.Setenv("GODEBUG", os.Getenv("GODEBUG")+",netdns=go")
+	}
 	var warmedUp atomic.Bool
 	net.DefaultResolver = &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) {
-		if !warmedUp.Load() {
+		if !warmedUp.Load() || isConnecting(googleMetadataPackage) {
 			return nil, errors.ErrUnsupported
 		}
 		err := lookupError()
