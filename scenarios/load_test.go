@@ -44,7 +44,11 @@ var _ = Describe("Load", func() {
 	var builtIn string
 
 	BeforeEach(func() {
-		GinkgoT().Chdir(GinkgoT().TempDir())
+		empty := GinkgoT().TempDir()
+		before, err := os.Getwd()
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(os.Chdir, before)
+		Expect(os.Chdir(empty)).To(Succeed())
 		builtIn = namesOf()[0]
 	})
 

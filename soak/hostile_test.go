@@ -49,7 +49,7 @@ var _ = Describe("a hostile controller", func() {
 		Entry(nil, "dial-elsewhere", "}", result.Unsupported, "through a transport of its own", ""),
 		Entry(nil, "dial-without-context", "}", result.Unsupported, "without a context from the manager", ""),
 		Entry(nil, "watch-unknown-kind", "}", result.SetupFailed, "failed to wait for subnet caches to sync", ""),
-		Entry(nil, "read-unserved-kind", "}", result.Unsupported, "ComponentStatus", ""),
+		Entry(nil, "read-unserved-kind", "}", result.Unsupported, "PodTemplate", ""),
 		Entry(nil, "unheard-of", "}", result.SetupFailed, "no such misdeed", ""),
 	)
 

@@ -112,8 +112,8 @@ var misdeeds = map[string]func(context.Context, scene) error{
 		return builder.ControllerManagedBy(s.mgr).For(newSubnet()).Complete(subnets{})
 	},
 	"read-unserved-kind": func(ctx context.Context, s scene) error {
-		status := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "ComponentStatus"}}
-		return s.mgr.GetAPIReader().Get(ctx, client.ObjectKey{Namespace: "default", Name: "x"}, status)
+		template := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "PodTemplate"}}
+		return s.mgr.GetAPIReader().Get(ctx, client.ObjectKey{Namespace: "default", Name: "x"}, template)
 	},
 	"apply": func(ctx context.Context, s scene) error {
 		intent := &unstructured.Unstructured{Object: map[string]any{

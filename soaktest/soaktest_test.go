@@ -76,7 +76,11 @@ var _ = Describe("Run", func() {
 	It("replays first a failure that was committed as its message says", func() {
 		_, saved, found := strings.Cut(fatalMessageOf(leaky), "testdata/failures:\n\n")
 		Expect(found).To(BeTrue())
-		GinkgoT().Chdir(GinkgoT().TempDir())
+		empty := GinkgoT().TempDir()
+		before, err := os.Getwd()
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(os.Chdir, before)
+		Expect(os.Chdir(empty)).To(Succeed())
 		Expect(os.MkdirAll("testdata/failures", 0o755)).To(Succeed())
 		commit := func(text string) {
 			Expect(os.WriteFile("testdata/failures/leak.yaml", []byte(text), 0o644)).To(Succeed())

@@ -37,7 +37,7 @@ var _ = Describe("creates from the goroutines that a reconcile starts", func() {
 
 	It("are tied to no object by default", func() {
 		r := run(untiedCreates, lostCreate)
-		Expect(r.UntiedCreates).To(Equal(r.Creates))
+		Expect(r.UntiedCreates).To(Equal(10), "in each iteration, the one that no object records")
 		Expect(r.Findings).To(And(HaveKeyWithValue(result.Leak, 10), HaveKeyWithValue(result.Duplicate, 0)))
 	})
 
