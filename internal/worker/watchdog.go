@@ -101,20 +101,28 @@ func diagnoseStall() result.Problem {
 	return result.Problem{Kind: result.Frozen, Message: fmt.Sprintf("no progress for %s: %s", stallTimeout(), cause), Stack: joinStacks(awake)}
 }
 
+// abandonedSource matches a goroutine that controller-runtime v0.19 itself leaves behind, when a process ends
+// while its caches sync. It only waits to hand over an error, and is nothing that a user could mend.
+var abandonedSource = regexp.MustCompile(`^goroutine \d+ \[chan send.*\nsigs\.k8s\.io/controller-runtime/pkg/internal/source\.`)
+
 // diagnoseStrays looks at the goroutines that an iteration left behind. Most are harmless. But a reconcile
 // that never returned makes the iteration frozen, since the checks could conclude that the controller
 // had chosen to leave its object alone.
 func diagnoseStrays() *result.Problem {
 	var hung, others []goroutine
 	for _, g := range goroutinesOfLastIteration() {
-		if strings.Contains(g.stack, ").reconcileHandler(") {
+		switch {
+		case strings.Contains(g.stack, ").reconcileHandler("):
 			hung = append(hung, g)
-		} else {
+		case !abandonedSource.MatchString(g.stack):
 			others = append(others, g)
 		}
 	}
 	if len(hung) > 0 {
 		return &result.Problem{Kind: result.Frozen, Message: "a reconcile hung, and did not end with its process", Stack: joinStacks(hung)}
+	}
+	if len(others) == 0 {
+		return nil
 	}
 	return &result.Problem{Kind: result.StrayGoroutine, Message: "a goroutine outlived its process; it was cut off from both APIs", Stack: joinStacks(others)}
 }

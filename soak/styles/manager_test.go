@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"sync"
@@ -41,11 +42,25 @@ func ownLogger() logr.Logger { return funcr.New(func(_, _ string) {}, funcr.Opti
 
 // unmanaged returns a controller with a logger of its own, which has not been added to the manager.
 func unmanaged(op *operator) (controller.Controller, error) {
-	c, err := controller.NewUnmanaged("by-hand", controller.Options{Reconciler: op, Logger: ownLogger(), SkipNameValidation: new(true)})
+	c, err := newUnmanaged(op.mgr, controller.Options{Reconciler: op, SkipNameValidation: new(true)})
 	if err != nil {
 		return nil, err
 	}
 	return c, c.Watch(source.Kind[client.Object](op.mgr.GetCache(), newObject(op.kind).Unstructured, &handler.EnqueueRequestForObject{}))
+}
+
+// newUnmanaged compiles on every version of controller-runtime. Before v0.21 the constructor takes a manager,
+// and the options have no Logger.
+func newUnmanaged(mgr manager.Manager, o controller.Options) (controller.Controller, error) {
+	switch construct := any(controller.NewUnmanaged).(type) {
+	case func(string, controller.Options) (controller.Controller, error):
+		reflect.ValueOf(&o).Elem().FieldByName("Logger").Set(reflect.ValueOf(ownLogger()))
+		return construct("by-hand", o)
+	case func(string, manager.Manager, controller.Options) (controller.Controller, error):
+		o.LogConstructor = func(*reconcile.Request) logr.Logger { return ownLogger() }
+		return construct("by-hand", mgr, o)
+	}
+	return nil, errors.ErrUnsupported
 }
 
 func withLogConstructor(op *operator) error {
