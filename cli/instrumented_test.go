@@ -129,6 +129,14 @@ var _ = Describe("test and build", func() {
 		Expect(stderr).To(ContainSubstring("Go takes only one"))
 	})
 
+	It("refuses to cover the standard library, which would undo its edits, but not the user's packages", func() {
+		for _, flags := range [][]string{{"-coverpkg=all"}, {"-coverpkg", "./...,net/..."}} {
+			_, stderr := soaksim(2, append([]string{"test"}, flags...)...)
+			Expect(stderr).To(ContainSubstring("takes in Go's standard library"))
+		}
+		stdout(0, "test", "-coverpkg=./...")
+	})
+
 	It("says that it needs Go", func() {
 		GinkgoT().Setenv("PATH", dir)
 		_, stderr := soaksim(2, "test")

@@ -27,8 +27,8 @@ func Command(ctx context.Context, dir, verb string, args []string) (*exec.Cmd, e
 	if err != nil {
 		return nil, err
 	}
-	if hasOverlay(args) || hasOverlay(strings.Fields(t.GOFLAGS)) {
-		return nil, errors.New("the instrumented build is made with -overlay, and Go takes only one: leave yours out of the arguments and GOFLAGS")
+	if err := checkFlags(ctx, changeDir, append(strings.Fields(t.GOFLAGS), args...)); err != nil {
+		return nil, err
 	}
 	goroot, err := t.editableRoot()
 	if err != nil {
@@ -43,33 +43,6 @@ func Command(ctx context.Context, dir, verb string, args []string) (*exec.Cmd, e
 	// Go must not switch to another toolchain, to which the overlay would not apply.
 	cmd.Env = append(os.Environ(), "GOROOT="+goroot, "GOTOOLCHAIN=local")
 	return cmd, nil
-}
-
-// cutChangeDir splits off go's flag -C, which has to come before all others.
-func cutChangeDir(args []string) (changeDir, rest []string) {
-	if len(args) == 0 || flagName(args[0]) != "C" {
-		return nil, args
-	}
-	length := min(2, len(args))
-	if strings.Contains(args[0], "=") {
-		length = 1
-	}
-	return args[:length], args[length:]
-}
-
-// flagName returns the name of the flag that an argument is, or "".
-func flagName(arg string) string {
-	if !strings.HasPrefix(arg, "-") {
-		return ""
-	}
-	name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-	return name
-}
-
-// hasOverlay reports whether go's arguments have the flag -overlay. Those after -args are for the test binary.
-func hasOverlay(args []string) bool {
-	first := slices.IndexFunc(args, func(arg string) bool { return flagName(arg) == "overlay" || flagName(arg) == "args" })
-	return first >= 0 && flagName(args[first]) == "overlay"
 }
 
 // findToolchain asks the go on the PATH which toolchain it would use. That may make it download one.
