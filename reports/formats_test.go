@@ -101,3 +101,16 @@ var _ = Describe("summary.md", func() {
 		Expect(withoutCode(summary)).To(MatchRegexp(`And \d+ more in report.html`))
 	})
 })
+
+var _ = DescribeTable("the text, the page and the summary",
+	func(build result.Build, isNamed bool) {
+		r := mixedReport()
+		r.Runs[0].Build = build
+		dir := writeReport(r)
+		for _, text := range []string{renderText(r, reports.Style{}), readFile(dir, "report.html"), readFile(dir, "summary.md")} {
+			Expect(strings.Contains(text, "instrumented")).To(Equal(isNamed))
+		}
+	},
+	Entry("name the instrumented build", result.InstrumentedBuild, true),
+	Entry("say nothing of a plain one", result.PlainBuild, false),
+)

@@ -46,7 +46,12 @@ var _ = Describe("ACK", func() {
 			}
 			report := must(soaktest.SoakSpecs(target, specs...))
 			Expect(report).To(soaktest.Pass())
-			Expect(report.Runs).To(HaveEach(HaveField("Problems", BeEmpty())))
+			problems := BeEmpty()
+			if report.Runs[0].Build == result.PlainBuild {
+				// There the SDK's retry jitter cannot be seeded. make field uses the instrumented build.
+				problems = Or(problems, ConsistOf(And(HaveField("Kind", result.Diverged), HaveField("Message", ContainSubstring("soaksim test")))))
+			}
+			Expect(report.Runs).To(HaveEach(HaveField("Problems", problems)))
 		})
 	}
 

@@ -50,7 +50,7 @@ func TestGRPC(t *testing.T) {
 	RunSpecs(t, "gRPC")
 }
 
-func expectRefusalOf(address string) {
+func expectRefusalOf(address string) result.Run {
 	GinkgoHelper()
 	GinkgoT().Setenv(addressVariable, address)
 	spec := scenarios.New("grpc")
@@ -59,12 +59,18 @@ func expectRefusalOf(address string) {
 	Expect(err).NotTo(HaveOccurred())
 	Expect(report.Verdict).To(Equal(result.Undecided))
 	Expect(report.Runs[0].Problems).To(ConsistOf(And(HaveField("Kind", result.Unsupported), HaveField("Message", ContainSubstring("gRPC is not served")))))
+	return report.Runs[0]
 }
 
-var _ = Describe("A gRPC client is refused by name", func() {
-	It("when it looks up a host", func() { expectRefusalOf("api.cumulus.test:443") })
+var _ = Describe("A gRPC client is refused by name", Ordered, func() {
+	var build result.Build
 
-	It("when it dials an address, in the instrumented build", func() {
+	It("when it looks up a host", func() { build = expectRefusalOf("api.cumulus.test:443").Build })
+
+	It("when it dials an address", func() {
+		if build == result.PlainBuild {
+			Skip("only the instrumented build sees a dial: run make field")
+		}
 		own, err := net.Listen("tcp", "127.0.0.1:0")
 		Expect(err).NotTo(HaveOccurred())
 		defer own.Close()

@@ -1,6 +1,7 @@
 package builds_test
 
 import (
+	"net"
 	"os"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -65,4 +66,20 @@ var tellsOfGoogle = newTarget(tends(func() error {
 var _ = It("lets Google's libraries look for Compute Engine only where their probes cannot leave", func() {
 	r := run(tellsOfGoogle, "iterations: 1\nduration: 1s\nsettle: 1m", 1)
 	Expect(r.Findings[result.Panic] == 0).To(Equal(instrument.Active()))
+})
+
+var unseenStranger = newTarget(hasOwnTransport, dropsContext, func(op *operator) { op.url = "http://" + os.Getenv(decoyVariable) })
+
+var _ = It("gives no verdict on a transport of its own that goes to an address with no context", func() {
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	Expect(err).NotTo(HaveOccurred())
+	defer silent.Close()
+	GinkgoT().Setenv(decoyVariable, silent.Addr().String())
+	GinkgoT().Setenv("SOAKSIM_STALL_TIMEOUT", "2s")
+
+	message := "waits on a real connection: use `soaksim test`"
+	if instrument.Active() {
+		message = "does not serve that host"
+	}
+	Expect(run(unseenStranger, "iterations: 1", 1).Problems).To(ConsistOf(HaveField("Message", ContainSubstring(message))))
 })
