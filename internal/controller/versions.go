@@ -40,11 +40,11 @@ func wrapInformerConstructor(o *cache.Options, wrap func(informerConstructor) in
 // withHandlerOptions returns an informer that also orders the handlers which are added by
 // AddEventHandlerWithOptions. client-go has that method since v0.33.
 func withHandlerOptions(i *orderedInformer) toolscache.SharedIndexInformer {
-	return newOptionsInformer(i, methodOrFallback{SharedIndexInformer: i.SharedIndexInformer}.AddEventHandlerWithOptions)
+	return newOptionsInformer(i, methodOrFallback{i.SharedIndexInformer, fallback{unsupportedOptions{}}}.AddEventHandlerWithOptions)
 }
 
 // A methodOrFallback has the informer's own AddEventHandlerWithOptions if there is one, because Go selects the
-// method that is embedded least deeply. Otherwise it has a stand-in, which nothing calls.
+// method that is embedded least deeply. Otherwise it has that of unsupportedOptions, which nothing calls.
 type methodOrFallback struct {
 	toolscache.SharedIndexInformer
 	fallback

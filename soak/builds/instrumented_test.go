@@ -78,7 +78,7 @@ var (
 	deadlocked = newTarget(tends(func() error {
 		var lock sync.Mutex
 		lock.Lock()
-		lock.Lock() //nolint:staticcheck // This is the bug.
+		lock.Lock() // This is the bug.
 		return errors.New("unreachable")
 	}))
 )

@@ -65,7 +65,11 @@ var tellsOfGoogle = newTarget(tends(func() error {
 
 var _ = It("lets Google's libraries look for Compute Engine only where their probes cannot leave", func() {
 	r := run(tellsOfGoogle, "iterations: 1\nduration: 1s\nsettle: 1m", 1)
-	Expect(r.Findings[result.Panic] == 0).To(Equal(instrument.Active()))
+	panics := 1
+	if instrument.Active() {
+		panics = 0
+	}
+	Expect(r.Findings).To(HaveKeyWithValue(result.Panic, panics))
 })
 
 var unseenStranger = newTarget(hasOwnTransport, dropsContext, func(op *operator) { op.url = "http://" + os.Getenv(decoyVariable) })

@@ -32,15 +32,15 @@ type Attributes struct {
 	Nodes int    `json:"nodes,omitempty"`
 }
 
-// A terraformMap holds attributes in the form in which upjet takes and gives them.
-type terraformMap = map[string]any
+// A TerraformMap holds attributes in the form in which upjet takes and gives them.
+type TerraformMap = map[string]any
 
-func (a Attributes) toMap() (terraformMap, error) {
-	m := terraformMap{}
+func (a Attributes) toMap() (TerraformMap, error) {
+	m := TerraformMap{}
 	return m, convert(a, &m)
 }
 
-func convert[From, To Attributes | terraformMap](from From, to *To) error {
+func convert[From, To Attributes | TerraformMap](from From, to *To) error {
 	data, err := json.Marshal(from)
 	if err != nil {
 		return err
@@ -49,22 +49,22 @@ func convert[From, To Attributes | terraformMap](from From, to *To) error {
 }
 
 // GetParameters implements resource.Terraformed, as do the methods up to LateInitialize.
-func (c *Cluster) GetParameters() (terraformMap, error) { return c.Spec.ForProvider.toMap() }
+func (c *Cluster) GetParameters() (TerraformMap, error) { return c.Spec.ForProvider.toMap() }
 
 // GetMergedParameters returns the parameters, since a Cluster has no initProvider to merge with them.
-func (c *Cluster) GetMergedParameters(bool) (terraformMap, error) { return c.GetParameters() }
+func (c *Cluster) GetMergedParameters(bool) (TerraformMap, error) { return c.GetParameters() }
 
 // GetInitParameters returns none.
-func (c *Cluster) GetInitParameters() (terraformMap, error) { return terraformMap{}, nil }
+func (c *Cluster) GetInitParameters() (TerraformMap, error) { return TerraformMap{}, nil }
 
 // SetParameters writes to the spec.
-func (c *Cluster) SetParameters(m terraformMap) error { return convert(m, &c.Spec.ForProvider) }
+func (c *Cluster) SetParameters(m TerraformMap) error { return convert(m, &c.Spec.ForProvider) }
 
 // GetObservation returns what was last seen of the cluster.
-func (c *Cluster) GetObservation() (terraformMap, error) { return c.Status.AtProvider.toMap() }
+func (c *Cluster) GetObservation() (TerraformMap, error) { return c.Status.AtProvider.toMap() }
 
 // SetObservation notes what has been seen of the cluster.
-func (c *Cluster) SetObservation(m terraformMap) error { return convert(m, &c.Status.AtProvider) }
+func (c *Cluster) SetObservation(m TerraformMap) error { return convert(m, &c.Status.AtProvider) }
 
 // GetID returns the ID that was last seen, or "".
 func (c *Cluster) GetID() string { return c.Status.AtProvider.ID }
