@@ -62,6 +62,7 @@ linters:
             - "!$test"
           allow:
             - github.com/soaksim/soaksim/internal/judge/stats
+            - github.com/soaksim/soaksim/internal/text
           deny:
             - {pkg: github.com/soaksim/soaksim, desc: see docs/architecture.md}
             - {pkg: k8s.io, desc: see docs/architecture.md}
@@ -92,7 +93,6 @@ linters:
             - github.com/soaksim/soaksim/internal/fault$
             - github.com/soaksim/soaksim/internal/text
             - github.com/soaksim/soaksim/result
-            - github.com/soaksim/soaksim/scenarios/internal
           deny:
             - {pkg: github.com/soaksim/soaksim, desc: see docs/architecture.md}
             - {pkg: k8s.io, desc: see docs/architecture.md}
@@ -109,10 +109,12 @@ linters:
             - github.com/soaksim/soaksim/fakecloud$
             - github.com/soaksim/soaksim/history
             - github.com/soaksim/soaksim/internal/cloud/httpapi
+            - github.com/soaksim/soaksim/internal/cloud/transaction
             - github.com/soaksim/soaksim/internal/controller/instrument
             - github.com/soaksim/soaksim/internal/crossplane
             - github.com/soaksim/soaksim/internal/fault
             - github.com/soaksim/soaksim/internal/iteration/recording
+            - github.com/soaksim/soaksim/internal/text/suggest
             - github.com/soaksim/soaksim/scenarios
             - github.com/soaksim/soaksim/sim
           deny:

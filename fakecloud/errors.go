@@ -47,6 +47,8 @@ const (
 	NotFound Code = "NotFound"
 	// AlreadyExists means that the ID or the unique name is taken.
 	AlreadyExists Code = "AlreadyExists"
+	// SoftDeleted means that the ID or the unique name is still held by a resource that has been deleted.
+	SoftDeleted Code = "SoftDeleted"
 	// InUse means that a resource cannot be deleted because it has children. The error's Key
 	// names one of them.
 	InUse Code = "InUse"

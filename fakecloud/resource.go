@@ -1,5 +1,7 @@
 package fakecloud
 
+import "time"
+
 // A Kind declares a type of resource.
 type Kind struct {
 	Name string
@@ -20,7 +22,32 @@ type Kind struct {
 	// is nil) on grounds that involve other resources. It is part of that call, so its
 	// reads do not lag and it meets no fault of its own. It may add to after.Fields, and must not block.
 	Admit func(before, after *Resource, others Truth) error
+
+	// IDs is the form of the IDs that the cloud draws.
+	IDs IDFormat
+	// NameScope, if set, keeps a unique name unique only among the resources for which it returns the same text.
+	NameScope func(Resource) string
+	// DeletedWithParent makes the delete of a parent take these resources along, where they would otherwise block it.
+	DeletedWithParent bool
+	// KeepsFailed leaves a resource in the state Failed if its create fails, where it would otherwise disappear.
+	KeepsFailed bool
+	// SoftDelete makes a deleted resource keep its ID and its unique name, until it is purged or Retention has
+	// passed. A Retention of zero means for ever. Such a resource counts as deleted, and is no leak.
+	SoftDelete bool
+	Retention  time.Duration
 }
+
+// An IDFormat is the form of random IDs.
+type IDFormat string
+
+// The forms of random IDs. The empty one is TextIDs.
+const (
+	// TextIDs are a prefix and eight hexadecimal digits.
+	TextIDs IDFormat = "text"
+	// IntegerIDs are whole numbers that fit in 32 bits.
+	IntegerIDs IDFormat = "integer"
+	UUIDs      IDFormat = "uuid"
+)
 
 // A Truth lets Kind.Admit look at the current state of other resources, free of the scenario's
 // readDelay and listDelay. It is valid only during a call of Admit.
@@ -45,7 +72,7 @@ type Resource struct {
 	State  State
 	Fields map[string]string
 	Tags   map[string]string
-	// Parents cannot be deleted while this resource exists, unless this resource is CloudMade.
+	// Parents cannot be deleted while this resource exists, unless it is CloudMade or its Kind is DeletedWithParent.
 	Parents []Key
 	// CloudMade is set on a resource that the cloud created along with its parent (see
 	// CreateRequest.Companions). It never counts as a leak, and is deleted with its parent.
@@ -60,6 +87,9 @@ const (
 	Creating State = "creating"
 	Ready    State = "ready"
 	Deleting State = "deleting"
+	// Failed and Deleted are only for a Kind that has KeepsFailed and SoftDelete.
+	Failed  State = "failed"
+	Deleted State = "deleted"
 )
 
 // A CreateRequest asks for a resource.

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"strings"
 	"time"
 )
@@ -52,6 +53,8 @@ func (o Op) IsCloudWrite() bool { return o == CloudCreate || o == CloudUpdate ||
 // A Call is a request to the cloud or the API server, recorded when it arrives.
 type Call struct {
 	Op Op `json:"op"`
+	// Action is the API's own name for a call to the cloud, such as "CreateRoute", if it has one.
+	Action string `json:"action,omitempty"`
 	// For is the object on whose behalf the call was made, where that is known.
 	For Ref `json:"for,omitzero"`
 	// Kind and Name say what the call addressed: a resource and its ID, or an
@@ -77,7 +80,15 @@ type Call struct {
 	Missed []string `json:"missed,omitempty"`
 	// BlockedBy is the ID of the resource that kept a delete from going ahead.
 	BlockedBy string `json:"blockedBy,omitempty"`
+	// Detail is anything else about the answer that a story should tell, such as that a list has more pages.
+	Detail string `json:"detail,omitempty"`
 }
+
+// GoingToFail is the Detail of an update that the cloud has accepted, and whose operation will fail.
+const GoingToFail = "accepted, but its operation is going to fail"
+
+// Label returns the call's Action or, if it has none, its Op.
+func (c *Call) Label() string { return cmp.Or(c.Action, string(c.Op)) }
 
 // The outcomes of a call that are not refusals.
 const (
@@ -103,10 +114,11 @@ type Fault struct {
 }
 
 // A Place finds a call again in another run: it is the Nth of its Op that was
-// made for Object and that Sets the annotation. Either filter may be empty.
+// made for Object, that Sets the annotation and that has the Action. Any of these filters may be empty.
 type Place struct {
 	Op     Op     `json:"op"`
 	Object Ref    `json:"object,omitzero"`
 	Sets   string `json:"sets,omitempty"`
 	Nth    int    `json:"nth"`
+	Action string `json:"action,omitempty"`
 }

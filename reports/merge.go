@@ -87,6 +87,11 @@ func addPart(run *result.Run, part result.Run) {
 	// Shards run side by side, so the run takes as long as the slowest.
 	run.WallSeconds = max(run.WallSeconds, part.WallSeconds)
 	run.Complaint = cmp.Or(run.Complaint, part.Complaint)
+	for _, warning := range part.Warnings {
+		if !slices.Contains(run.Warnings, warning) {
+			run.Warnings = append(run.Warnings, warning)
+		}
+	}
 	run.Kinds = verdict.AddKinds(run.Kinds, part.Kinds...)
 	run.FaultsPreventedCreates = run.FaultsPreventedCreates || part.FaultsPreventedCreates
 	run.Leaks = append(run.Leaks, part.Leaks...)

@@ -59,6 +59,8 @@ type Violation struct {
 	// LastError is the last error that the controller reported about the object up to then. Only the
 	// first violation of each finding in an iteration has it.
 	LastError history.Log `json:"lastError,omitzero"`
+	// DecodingError is the first of those errors which says that a reply could not be decoded.
+	DecodingError history.Log `json:"decodingError,omitzero"`
 }
 
 // An Expectation says in how many iterations a finding should show: "none",

@@ -26,7 +26,7 @@ type Cloud struct {
 	CreateTime Range `yaml:"createTime"`
 	DeleteTime Range `yaml:"deleteTime"`
 	// CreateFailure is the probability that an accepted create fails when its
-	// time is up, which removes the resource.
+	// time is up, which removes the resource or, where its kind says so, leaves it broken.
 	CreateFailure float64 `yaml:"createFailure"`
 	// DeleteFailure is the same for a delete, which leaves the resource in place.
 	DeleteFailure float64 `yaml:"deleteFailure"`
@@ -46,6 +46,17 @@ type Cloud struct {
 	SpentTokens Tokens `yaml:"spentTokens"`
 
 	Throttle Throttle `yaml:"throttle"`
+
+	// PageSize is the most items in a page, whatever the caller asks for. Zero leaves that to the API.
+	PageSize int `yaml:"pageSize"`
+	// UpdateTime is how long the operation of an accepted update goes on, and UpdateFailure the
+	// probability that it fails and changes nothing. They apply where the API returns operations to poll.
+	UpdateTime    Range   `yaml:"updateTime"`
+	UpdateFailure float64 `yaml:"updateFailure"`
+	// OperationDelay is drawn for each operation: the time until polls see its beginning, and its end.
+	OperationDelay Range `yaml:"operationDelay"`
+	// OperationLifetime is for how long polls find an operation that has ended. Zero leaves that to the API.
+	OperationLifetime time.Duration `yaml:"operationLifetime"`
 }
 
 // IDs says who chooses a resource's ID.

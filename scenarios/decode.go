@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
+	"github.com/soaksim/soaksim/internal/text/yamltree"
 )
 
 // A decoder turns the YAML tree of one run into a Spec. Its decodeX methods take a node n, the

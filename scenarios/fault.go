@@ -7,7 +7,7 @@ import (
 )
 
 // A Fault is something that goes wrong in the chaos phase. It fires either on the calls that
-// match Op or at the virtual time At.
+// match Op and Action, or at the virtual time At.
 type Fault struct {
 	Kind FaultKind  `yaml:"kind"`
 	Op   history.Op `yaml:"op"`
@@ -56,6 +56,19 @@ type Fault struct {
 	// Careless is for a ClearHalt, in which a human releases an object whose create had an
 	// unknown outcome. It makes the human skip looking for the resource first.
 	Careless bool `yaml:"careless"`
+
+	// Action matches the calls to the cloud that have this name, such as "CreateRoute" or
+	// "POST /projects/{id}/hooks". With it, Op may be left out.
+	Action string `yaml:"action"`
+}
+
+// Calls returns the pattern of the calls that the fault can match. That is Op or, if only Action is
+// given, every call to the cloud.
+func (f Fault) Calls() history.Op {
+	if f.Op == "" && f.Action != "" {
+		return "cloud.*"
+	}
+	return f.Op
 }
 
 // A FaultKind says what a Fault does. docs/scenarios.md describes each.

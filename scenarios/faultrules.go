@@ -44,6 +44,10 @@ func (v validator) checkFault(f Fault, path string) {
 		}
 	}
 	kind := fault.Lookup(string(f.Kind))
+	if f.Action != "" && f.Op == "" && kind != nil && kind.Takes("action") {
+		f.Op = f.Calls()
+		given = append(given, "op")
+	}
 	switch {
 	case !fieldsValid:
 		// An error was reported already, and comparing invalid fields would only add noise.
@@ -118,10 +122,15 @@ func (c faultCheck) checkValues() {
 		c.require(slices.ContainsFunc(writes, c.Op.Matches), "sets",
 			"needs an op that can match a write to the API server, not %s", c.Op)
 	}
+	if c.has("action") {
+		isCloudCall := func(op history.Op) bool { return op.IsCloud() && c.Op.Matches(op) }
+		c.require(slices.ContainsFunc(history.Ops(), isCloudCall), "action", "needs an op that can match a call to the cloud, not %s", c.Op)
+	}
 	// A file cannot give these fields their zero value, because in a Fault that means "left out".
 	c.require(!c.has("for") || c.For.Max > 0, "for", "must be longer than 0s")
 	c.require(!c.has("by") || c.By.Min != 0 || c.By.Max != 0, "by", "cannot be 0s")
 	c.require(!c.has("sets") || c.Sets != "", "sets", "cannot be empty")
+	c.require(!c.has("action") || c.Action != "", "action", "cannot be empty")
 }
 
 // givenAsText returns the value of each field that the fault sets, by the field's name.

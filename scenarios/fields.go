@@ -95,6 +95,10 @@ var rules = withLagRules(map[string]rule{
 	"cloud.tokenLifetime":  {doc: "How long the cloud remembers a token.", value: durationValue{never: true}},
 	"cloud.spentTokens":    {doc: "What a known token gets once its resource is gone.", value: tokenAnswers},
 
+	"cloud.pageSize":          {doc: "The most items in a page. 0 leaves that to the API.", value: intValue{min: 0, max: maxCount}},
+	"cloud.updateFailure":     {doc: "The probability that the operation of an accepted update fails.", value: probabilityValue{}},
+	"cloud.operationLifetime": {doc: "For how long polls find an operation that has ended. 0s leaves that to the API.", value: durationValue{}},
+
 	"cloud.throttle":              {doc: "The cloud's token buckets."},
 	"cloud.throttle.reads":        {doc: "The bucket for gets and lists."},
 	"cloud.throttle.reads.burst":  burstRule,
@@ -109,6 +113,7 @@ var rules = withLagRules(map[string]rule{
 	"faults":             {doc: "What goes wrong in the chaos phase."},
 	"faults.kind":        {doc: "What the fault does.", value: keywords(fault.Names()...)},
 	"faults.op":          {doc: "The calls that it affects. * is a wildcard.", value: keywords(opPatterns()...)},
+	"faults.action":      {doc: "Match only the calls to the cloud that have this name, as stories show it.", value: textValue{}},
 	"faults.at":          {doc: "The moment at which it fires.", value: rangeValue{}},
 	"faults.every":       {doc: "Repeat a fault that fires at a moment, after this wait.", value: rangeValue{positive: true}},
 	"faults.for":         {doc: "How long it lasts.", value: rangeValue{}},

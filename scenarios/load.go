@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
+	"github.com/soaksim/soaksim/internal/text/yamltree"
 )
 
 // catalogue holds the built-in scenarios. The one called NAME is in the file NAME.yaml.

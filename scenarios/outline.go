@@ -8,7 +8,7 @@ import (
 
 	"github.com/soaksim/soaksim/internal/text/literal"
 	"github.com/soaksim/soaksim/internal/text/suggest"
-	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
+	"github.com/soaksim/soaksim/internal/text/yamltree"
 )
 
 // maxParams limits the params of a scenario, so that the search for the name nearest to a

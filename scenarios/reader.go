@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/soaksim/soaksim/internal/text/literal"
-	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
+	"github.com/soaksim/soaksim/internal/text/yamltree"
 )
 
 // A reader holds the state that all the steps of reading one file share: the errors so far,

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/soaksim/soaksim/internal/text/literal"
-	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
+	"github.com/soaksim/soaksim/internal/text/yamltree"
 )
 
 // freeAxes returns the axes of the matrix that still vary, because no override fixes their

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/soaksim/soaksim/internal/text/literal"
-	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
+	"github.com/soaksim/soaksim/internal/text/yamltree"
 )
 
 // A Scenario is one valid document of a scenario file.

@@ -10,8 +10,8 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 	"k8s.io/kube-openapi/pkg/validation/validate"
 
+	"github.com/soaksim/soaksim/internal/text/yamltree"
 	"github.com/soaksim/soaksim/scenarios"
-	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
 )
 
 // withJSONTypes gives a tree the types that an editor would see in it.

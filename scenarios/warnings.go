@@ -9,7 +9,9 @@ import (
 
 // Warnings says what a run leaves untested, although it may seem to test it.
 func (s Spec) Warnings() []string {
-	hitsDeletes := func(f Fault) bool { return f.At == nil && f.Sets == "" && f.Op.Matches(history.CloudDelete) }
+	hitsDeletes := func(f Fault) bool {
+		return f.At == nil && f.Sets == "" && (f.Op == history.CloudDelete || (f.Action == "" && f.Op.Matches(history.CloudDelete)))
+	}
 	if s.deletesInChaos() || (s.Cloud.DeleteFailure == 0 && !slices.ContainsFunc(s.Faults, hitsDeletes)) {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/soaksim/soaksim/fakecloud"
+	"github.com/soaksim/soaksim/fakecloud/rest"
 	"github.com/soaksim/soaksim/internal/iteration"
 	"github.com/soaksim/soaksim/result"
 )
@@ -29,9 +30,14 @@ func (t *Target) compile() (*iteration.Target, error) {
 		compiled.CheckInvariants = t.checkInvariants
 	}
 	err := errors.Join(t.checkFields(compiled.Resources), t.checkHonours())
-	if api, ok := t.API.(interface{ Validate() error }); ok {
-		err = errors.Join(api.Validate(), err)
+	var apiError error
+	switch api := t.API.(type) {
+	case rest.API:
+		compiled.API, apiError = api.Compile()
+	case interface{ Validate() error }:
+		apiError = api.Validate()
 	}
+	err = errors.Join(apiError, err)
 	if err == nil {
 		err = t.loadManifests(compiled)
 	}

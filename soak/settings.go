@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/soaksim/soaksim/fakecloud"
+	"github.com/soaksim/soaksim/internal/cloud"
 	"github.com/soaksim/soaksim/internal/fault/inject"
 	"github.com/soaksim/soaksim/internal/iteration"
 	"github.com/soaksim/soaksim/internal/text/suggest"
@@ -74,12 +76,27 @@ func (t *Target) validate(specs []scenarios.Spec) (warnings []string, err error)
 			continue
 		}
 		// The runs of one scenario tend to share their mistakes.
-		if err := errors.Join(spec.Validate(), t.checkCanRun(spec), checkDeletion(spec, compiled)); err != nil && !seen[err.Error()] {
+		if err := errors.Join(spec.Validate(), t.checkCanRun(spec), t.checkCapabilities(spec), checkDeletion(spec, compiled)); err != nil && !seen[err.Error()] {
 			seen[err.Error()] = true
 			errs = append(errs, err)
 		}
 	}
 	return compiled.Warnings, errors.Join(errs...)
+}
+
+// checkCapabilities refuses a run that aims at an action which the target's cloud lacks, or that sets up pages or
+// operations where it has none.
+func (t *Target) checkCapabilities(spec scenarios.Spec) error {
+	var can fakecloud.Capabilities
+	api, tells := t.API.(interface{ Capabilities() fakecloud.Capabilities })
+	if tells {
+		can = api.Capabilities()
+	}
+	if !tells || len(t.Resources) > 0 {
+		// The target's own code may give its calls any name. A fault that meets none leaves the run undecided.
+		spec.Faults = nil
+	}
+	return cloud.CheckCapabilities(spec, can)
 }
 
 // checkCanRun returns an error for each thing that a run asks for and that the target cannot do: a

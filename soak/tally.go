@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/soaksim/soaksim/internal/controller/instrument"
@@ -22,8 +21,7 @@ type tally struct {
 	// first holds the first iteration that showed each finding.
 	first map[result.Finding]playedTrial
 	// stopped is set once an iteration could not be played or judged. No later one is counted.
-	stopped          bool
-	warnedOfWebhooks bool
+	stopped bool
 }
 
 // newTally returns the tally of a run before its first iteration. hasFaults says whether the run
@@ -95,16 +93,15 @@ func (t *tally) add(p playedTrial) {
 		}
 	}
 	t.addLeaks(p)
-	t.warnOfWebhooks(p.Webhooks)
-}
-
-// warnOfWebhooks adds a warning, once, if the controller has registered webhooks.
-func (t *tally) warnOfWebhooks(paths []string) {
-	if len(paths) > 0 && !t.warnedOfWebhooks {
-		t.warnedOfWebhooks = true
-		t.run.Warnings = append(t.run.Warnings, "the manager's webhooks are not called, so write the manifests as they would leave them: "+strings.Join(paths, ", "))
+	for _, warning := range p.RunWarnings {
+		if !slices.Contains(run.Warnings, warning) && len(run.Warnings) < maxWarnings {
+			run.Warnings = append(run.Warnings, warning)
+		}
 	}
 }
+
+// maxWarnings bounds the warnings that the iterations of one run can add.
+const maxWarnings = 50
 
 // addLeaks counts the resources that an iteration leaked, and lists them while the run's list has room.
 func (t *tally) addLeaks(p playedTrial) {

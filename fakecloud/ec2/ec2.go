@@ -7,7 +7,9 @@ package ec2
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/soaksim/soaksim/fakecloud"
@@ -46,6 +48,11 @@ func (API) Serves(host string) bool {
 	return isEC2 && isAWS
 }
 
+// Capabilities names the actions, which a scenario's faults can aim at.
+func (API) Capabilities() fakecloud.Capabilities {
+	return fakecloud.Capabilities{Actions: slices.Sorted(maps.Keys(actions))}
+}
+
 // Serve implements fakecloud.API.
 func (API) Serve(c fakecloud.Cloud, r *http.Request) (*http.Response, error) {
 	p, err := readParams(r)
@@ -61,7 +68,7 @@ func (API) Serve(c fakecloud.Cloud, r *http.Request) (*http.Response, error) {
 	if err := p.finish(name); err != nil {
 		return errorResponse(err)
 	}
-	body, err := op(r.Context(), c)
+	body, err := op(fakecloud.WithAction(r.Context(), name), c)
 	if err != nil {
 		return errorResponse(err)
 	}

@@ -1,19 +1,16 @@
 // Package live runs the fake cloud in real time, for tests on envtest or a real
-// cluster, and for trying an SDK against an API.
+// cluster, and for trying an SDK against an API. Started inside a bubble of testing/synctest,
+// and reached through Transport, it runs in virtual time.
 package live
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"maps"
-	"net"
-	"net/http"
+	"sync"
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/cloud"
-	"github.com/soaksim/soaksim/internal/cloud/httpapi"
+	"github.com/soaksim/soaksim/internal/cloud/transaction"
 	"github.com/soaksim/soaksim/internal/fault"
 	"github.com/soaksim/soaksim/internal/fault/inject"
 	"github.com/soaksim/soaksim/internal/iteration/recording"
@@ -25,11 +22,20 @@ import (
 // stopped, it answers every call with Unavailable.
 type Cloud struct {
 	fakecloud.Cloud
+	transactions
+	// Log, if set before the first request, is told of each request that an API refuses or warns of, from any
+	// goroutine. The default writes warnings to the standard logger.
+	Log func(message string, refused bool)
+
+	warned  sync.Map
 	sim     *recording.Sim
 	process *recording.Process
 	ledger  *cloud.Ledger
 	stopped chan struct{}
 }
+
+// transactions gives a Cloud the method that soaksim's own wire protocols call.
+type transactions = transaction.Runner
 
 // Start starts a cloud with a spec's seed, cloud settings and faults, which stay
 // in force until Stop. Only error, lose-reply, delay and outage are possible here.
@@ -49,7 +55,8 @@ func Start(spec scenarios.Spec, kinds ...fakecloud.Kind) (*Cloud, error) {
 	inject.Start(s, nil /* faults of calls need no world */, spec.Faults, spec.Swarm)
 	c := &Cloud{sim: s, process: s.StartProcess("client#1"), ledger: cloud.New(s, spec.Cloud, kinds), stopped: make(chan struct{})}
 	concurrentReconciles := func() int { return 0 } // Only the check for leaked clients uses this, and none runs here.
-	c.Cloud = c.ledger.Conn(c.process, concurrentReconciles)
+	conn := c.ledger.Conn(c.process, concurrentReconciles)
+	c.Cloud, c.transactions = conn, conn
 	go func() {
 		defer close(c.stopped)
 		_ = s.Run() // Its only error is that the history is full, which just stops the cloud.
@@ -70,27 +77,11 @@ func (c *Cloud) Resources() []fakecloud.Resource {
 	return all
 }
 
-// Handler serves an API, for use with httptest.NewServer. A request that the API
-// does not model gets 501 and the reason.
-func (c *Cloud) Handler(api fakecloud.API) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		response, err := httpapi.Serve(api, c.Cloud, r)
-		if _, fromNetwork := errors.AsType[*net.OpError](err); fromNetwork {
-			panic(http.ErrAbortHandler) // This is how a handler drops its connection.
-		}
-		if err != nil {
-			http.Error(w, err.Error(), http.StatusNotImplemented)
-			return
-		}
-		defer response.Body.Close()
-		maps.Copy(w.Header(), response.Header)
-		w.WriteHeader(response.StatusCode)
-		_, _ = io.Copy(w, response.Body) // The client may have gone.
-	})
-}
-
 // Stop stops the cloud.
 func (c *Cloud) Stop() {
 	c.process.Do("stop", c.sim.Stop)
 	<-c.stopped
 }
+
+// Done returns a channel that is closed once the cloud has stopped.
+func (c *Cloud) Done() <-chan struct{} { return c.stopped }

@@ -2,83 +2,103 @@ package rest
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 
 	"github.com/soaksim/soaksim/fakecloud"
+	"github.com/soaksim/soaksim/fakecloud/internal/jsonvalue"
+	"github.com/soaksim/soaksim/fakecloud/internal/template"
 	"github.com/soaksim/soaksim/internal/cloud/httpapi"
+	"github.com/soaksim/soaksim/internal/cloud/transaction"
 )
 
-const (
-	contentType      = "application/json"
-	defaultErrorBody = `{"code":"{code}","message":"{message}"}`
-	// unauthorized is the code for a wrong Authorization header. It is defined here because
-	// the cloud itself has no credentials.
-	unauthorized fakecloud.Code = "Unauthorized"
-)
+const contentType = "application/json"
 
-// A Reply is the answer to an error. An empty field keeps its default.
-type Reply struct {
-	// Status is a 5xx for Unavailable and otherwise a 4xx. The defaults are 503
-	// for Unavailable, 400 for Rejected, 403 for QuotaExceeded, 404 for NotFound,
-	// 409 for AlreadyExists, InUse and TokenReused, 410 for TokenSpent, 422 for
-	// TokenMismatch and 429 for Throttled.
-	Status int
-	// Body takes the place of API.ErrorBody.
-	Body string
-}
-
-// defaultStatus returns the HTTP status for an error code, or 0 for a code that is never sent
-// as a response.
-func defaultStatus(code fakecloud.Code) int {
-	switch code {
-	case fakecloud.Unavailable:
-		return http.StatusServiceUnavailable
-	case fakecloud.Rejected:
-		return http.StatusBadRequest
-	case unauthorized:
-		return http.StatusUnauthorized
-	case fakecloud.QuotaExceeded:
-		return http.StatusForbidden
-	case fakecloud.NotFound:
-		return http.StatusNotFound
-	case fakecloud.AlreadyExists, fakecloud.InUse, fakecloud.TokenReused:
-		return http.StatusConflict
-	case fakecloud.TokenSpent:
-		return http.StatusGone
-	case fakecloud.TokenMismatch:
-		return http.StatusUnprocessableEntity
-	case fakecloud.Throttled:
-		return http.StatusTooManyRequests
+// reply answers a request that has done this to a resource. A status of 0 stands for the default.
+func (c *call) reply(tx transaction.Tx, verb Verb, r fakecloud.Resource, status int) (*http.Response, error) {
+	if !c.table.strict && verb == Delete {
+		return jsonResponse(cmp.Or(status, http.StatusNoContent), jsonvalue.Object{}), nil
 	}
-	return 0
+	col := cmp.Or(c.table.collections[r.Kind], c.collection)
+	shown, err := col.render(r, verb == Create)
+	if err != nil {
+		return nil, err
+	}
+	body, usualStatus := c.wrap(col.Envelope, shown), http.StatusOK
+	if verb == Delete {
+		body, usualStatus = jsonvalue.Object{}, http.StatusNoContent
+	}
+	if !c.table.strict {
+		return jsonResponse(cmp.Or(status, usualStatus), body), nil
+	}
+
+	header := http.Header{}
+	values := jsonvalue.Object{"resource": shown, "body": c.body, "origin": c.origin()}
+	if c.isPolled(verb) {
+		op := c.startOperation(tx, r)
+		if op.ID == "" {
+			return nil, unsupported("%s is polled, but has written nothing", c.name)
+		}
+		values["operation"], err = c.renderOperation(op)
+		if err != nil {
+			return nil, err
+		}
+		body, usualStatus = c.addOperation(body, usualStatus, values["operation"], verb)
+		if c.table.operations.Style == AzureStyle {
+			header.Set("Azure-AsyncOperation", c.origin()+c.operationPath(op))
+		}
+	}
+	own := col.replies[verb]
+	if c.action != nil && (c.action.reply.Given() || c.task == taskAction) {
+		own = c.action.reply
+	}
+	stored, _ := col.storedFields(r) // render has read these already.
+	lookup := withSecrets(tx, withValues(values, col.valuesOf(r, stored)))
+	if own.Given() {
+		body, usualStatus = own.Fill(lookup), http.StatusOK
+	}
+	if verb == Create && col.Location != "" {
+		header.Set("Location", template.FillText(col.Location, lookup))
+	}
+	response := jsonResponse(cmp.Or(status, usualStatus), body)
+	for name, value := range header {
+		response.Header[name] = value
+	}
+	return response, nil
 }
 
-// errorResponse renders an error with the status and the body that the API gives its code.
-func (a API) errorResponse(e *fakecloud.Error) *http.Response {
-	reply := a.Errors[e.Code]
-	template := cmp.Or(reply.Body, a.ErrorBody, defaultErrorBody)
-	body := fillTemplate(template, "code", string(e.Code), "message", e.Error(), "kind", e.Key.Kind, "id", e.Key.ID)
-	return httpapi.Response(cmp.Or(reply.Status, defaultStatus(e.Code)), contentType, []byte(body))
+// addOperation returns the usual body and status of a reply to a write that is polled, given those of one that is not.
+func (c *call) addOperation(body any, status int, operation any, verb Verb) (any, int) {
+	ops := c.table.operations
+	switch {
+	case ops.Style == AzureStyle && verb == Delete:
+		return nil, http.StatusAccepted
+	case ops.Style == AzureStyle:
+		return body, status
+	case ops.Style == ActionStyle && c.task != taskAction && c.task != taskHandler:
+		body.(jsonvalue.Object)[ops.Envelope] = operation
+		return body, http.StatusOK
+	}
+	return c.wrap(ops.Envelope, operation), http.StatusOK
 }
 
-// successResponse renders body as JSON, wrapped under the key envelope unless that is empty.
-func successResponse(status int, envelope string, body any) *http.Response {
-	if status == http.StatusNoContent {
+// wrap returns a value under the key envelope, unless that is empty.
+func (c *call) wrap(envelope string, value any) any {
+	wrapped := jsonvalue.Object{}
+	switch {
+	case envelope == "":
+		return value
+	case c.table.strict:
+		jsonvalue.Set(wrapped, envelope, value)
+	default:
+		wrapped[envelope] = value
+	}
+	return wrapped
+}
+
+// jsonResponse returns a response with a JSON body, or with none for nil.
+func jsonResponse(status int, body any) *http.Response {
+	if status == http.StatusNoContent || body == nil {
 		return httpapi.Response(status, contentType, nil)
 	}
-	if envelope != "" {
-		body = object{envelope: body}
-	}
-	return httpapi.Response(status, contentType, []byte(encode(body)))
-}
-
-// rejected returns the error for a bad request, which the caller gets as a response.
-func rejected(format string, args ...any) error {
-	return &fakecloud.Error{Code: fakecloud.Rejected, Detail: fmt.Sprintf(format, args...)}
-}
-
-// unsupported returns the error for a request that is not modelled, which fails the run.
-func unsupported(format string, args ...any) error {
-	return &fakecloud.Error{Code: fakecloud.Unsupported, Detail: fmt.Sprintf(format, args...)}
+	return httpapi.Response(status, contentType, []byte(jsonvalue.Encode(body)))
 }

@@ -9,76 +9,71 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/soaksim/soaksim/fakecloud"
+	"github.com/soaksim/soaksim/fakecloud/internal/template"
+	"github.com/soaksim/soaksim/internal/cloud/transaction"
 )
+
+// A task is what a route does.
+type task int
 
 const (
-	// idSegment, in a route's path, stands for the resource's ID.
-	idSegment = "{id}"
-	// anySegment, in a route's path, matches one segment whose value does not matter.
-	anySegment = "*"
+	taskCreate task = iota
+	taskGet
+	taskList
+	taskUpdate
+	taskDelete
+	taskPut
+	taskPurge
+	taskRecover
+	// taskAction is an Action on one resource, and taskFixed one that only has a reply.
+	taskAction
+	taskFixed
+	taskHandler
+	taskPoll
+	taskListOperations
 )
 
-// An operation is what a route does. Its value is the name of the route's field in a
-// Collection, for use in error messages.
-type operation string
-
-const (
-	opCreate operation = "Create"
-	opGet    operation = "Get"
-	opList   operation = "List"
-	opUpdate operation = "Update"
-	opDelete operation = "Delete"
+var (
+	verbTasks = map[Verb]task{Create: taskCreate, Get: taskGet, List: taskList, Update: taskUpdate, Delete: taskDelete}
+	methods   = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodHead}
 )
 
-var methods = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
-
-// A route is the parsed form of a Collection's route, such as "GET /disks/{id}".
+// A route is one row of the table: the parsed form of a text such as "GET /disks/{id}", and what it does.
 type route struct {
-	collection *Collection
-	operation  operation
-	method     string
-	// segments is the path, split at each slash.
-	segments []string
-	// status is the HTTP status of a success.
+	// name is the method and the path as they were written. Stories call a request by it.
+	name     string
+	method   string
+	segments []segment
+	// status is the HTTP status of a success, or 0 for the default.
 	status int
+
+	task task
+	// verb is what the history calls the request. A put is a create, unless it finds its resource.
+	verb Verb
+	// collection is nil for a route that belongs to none.
+	collection *collection
+	// action is nil unless an Action gave the route.
+	action *action
+	// show says which resources a get or a list shows.
+	show transaction.Showing
+	// orUpdate is the route that takes over when a create finds its resource there already.
+	orUpdate *route
+	at       place
 }
 
-// routes parses a collection's routes. kinds are those that can be its parents.
-func (c *Collection) routes(kinds []string) ([]route, error) {
-	declared := []struct {
-		text      string
-		operation operation
-		status    int
-	}{
-		{text: c.Create, operation: opCreate, status: http.StatusCreated},
-		{text: c.Get, operation: opGet, status: http.StatusOK},
-		{text: c.List, operation: opList, status: http.StatusOK},
-		{text: c.Update, operation: opUpdate, status: http.StatusOK},
-		{text: c.Delete, operation: opDelete, status: http.StatusNoContent},
-	}
-	var all []route
-	for _, given := range declared {
-		if given.text == "" {
-			continue
-		}
-		r := route{collection: c, operation: given.operation, status: given.status}
-		if err := r.parse(given.text, kinds); err != nil {
-			return nil, fmt.Errorf("%s is %q: %w", given.operation, given.text, err)
-		}
-		all = append(all, r)
-	}
-	if len(all) == 0 {
-		return nil, errors.New("it has no route")
-	}
-	return all, nil
+// A segment is the part of a path between two slashes.
+type segment struct {
+	// name is that of a placeholder, "*" for a segment whose value does not matter, or "" for a literal one.
+	name string
+	// text is the whole of a literal segment, or what follows a placeholder, as ":start" does in "{id}:start".
+	text string
 }
 
-// parse sets the route's method, path and, if text gives one, status. kinds are the names that
-// a placeholder in the path may have.
-func (r *route) parse(text string, kinds []string) error {
+// parse sets the route's name, method, path and, if text gives one, status.
+func (r *route) parse(text, basePath string, strict bool) error {
 	words := strings.Fields(text)
-	if len(words) < 2 || len(words) > 3 || !slices.Contains(methods, words[0]) || !strings.HasPrefix(words[1], "/") {
+	isWellFormed := (len(words) == 2 || len(words) == 3) && slices.Contains(methods, strings.ToUpper(words[0]))
+	if !isWellFormed || !(strings.HasPrefix(words[1], "/") || hostOf(words[1]) != "") {
 		return errors.New(`want a method, a path and optionally a status, as in "GET /v1/things/{id}"`)
 	}
 	if len(words) == 3 {
@@ -88,122 +83,130 @@ func (r *route) parse(text string, kinds []string) error {
 		}
 		r.status = status
 	}
-	r.method = words[0]
-	r.segments = strings.Split(words[1], "/")
-	return r.checkPath(kinds)
-}
-
-// checkPath returns the first mistake in the route's path. kinds are the API's kinds.
-func (r *route) checkPath(kinds []string) error {
-	for i, segment := range r.segments {
-		kind, isPlaceholder := placeholder(segment)
-		isOtherKind := kind != r.collection.Kind && slices.Contains(kinds, kind)
-		switch {
-		case strings.Contains(segment, "?"):
-			return errors.New("query parameters belong in Filters, TagParam or IgnoredParams")
-		case !isPlaceholder && strings.ContainsAny(segment, "{}"):
-			return fmt.Errorf("a placeholder must be a whole segment, and %s is not", segment)
-		case isPlaceholder && segment != idSegment && !isOtherKind:
-			return fmt.Errorf("%s is neither {id} nor the kind of another collection; write * for a segment that does not matter", segment)
-		case isPlaceholder && slices.Contains(r.segments[:i], segment):
-			return fmt.Errorf("%s comes twice", segment)
-		}
+	r.method = strings.ToUpper(words[0])
+	path := words[1]
+	if host := hostOf(path); host != "" {
+		_, path, _ = strings.Cut(path, "://"+host)
+		basePath = ""
 	}
-	hasID := slices.Contains(r.segments, idSegment)
-	switch {
-	case hasID && r.operation == opList:
-		return errors.New("the path of a list has no {id}")
-	case !hasID && r.operation != opList && r.operation != opCreate:
-		return errors.New("the path needs an {id}")
+	r.name = r.method + " " + path
+	for text := range strings.SplitSeq(strings.TrimSuffix(basePath, "/")+path, "/") {
+		s, err := parseSegment(text, strict)
+		if err != nil {
+			return err
+		}
+		if s.isPlaceholder() && r.has(s.name) {
+			return fmt.Errorf("{%s} comes twice", s.name)
+		}
+		r.segments = append(r.segments, s)
 	}
 	return nil
 }
 
-// placeholder returns the name in a path segment of the form {name}. ok is false for any other
-// segment.
-func placeholder(segment string) (name string, ok bool) {
-	name, opened := strings.CutPrefix(segment, "{")
-	name, closed := strings.CutSuffix(name, "}")
-	return name, opened && closed
+// hostOf returns the host of a route's path that is written as a URL, or "".
+func hostOf(path string) string {
+	scheme, rest, _ := strings.Cut(path, "://")
+	if scheme != "http" && scheme != "https" {
+		return ""
+	}
+	host, _, _ := strings.Cut(rest, "/")
+	return host
 }
 
-// isWildcard reports whether a route's segment matches any text: it is a placeholder or *.
-func isWildcard(segment string) bool {
-	_, isPlaceholder := placeholder(segment)
-	return isPlaceholder || segment == anySegment
+func parseSegment(text string, strict bool) (segment, error) {
+	name, suffix, closed := strings.Cut(strings.TrimPrefix(text, "{"), "}")
+	switch {
+	case strings.Contains(text, "?"):
+		return segment{}, errors.New("query parameters belong in Filters, TagParam or IgnoredParams")
+	case text == "*":
+		return segment{name: "*"}, nil
+	case !strings.ContainsAny(text, "{}"):
+		return segment{text: text}, nil
+	case !closed || text[0] != '{' || name == "" || name == "*" || strings.ContainsAny(name+suffix, "{}") || (suffix != "" && !strict):
+		return segment{}, fmt.Errorf("a placeholder must be a whole segment, or in a strict description start one, and %s is not", text)
+	}
+	return segment{name: name, text: suffix}, nil
 }
 
-// parentKinds returns the kinds that the path names besides its own.
-func (r route) parentKinds() []string {
-	var kinds []string
+func (s segment) isPlaceholder() bool { return s.name != "" && s.name != "*" }
+
+// has reports whether the path has a placeholder.
+func (r *route) has(placeholder string) bool {
+	return slices.ContainsFunc(r.segments, func(s segment) bool { return s.name == placeholder })
+}
+
+// placeholders returns the names of the path's placeholders other than {id}, in order.
+func (r *route) placeholders() []string {
+	var names []string
 	for _, s := range r.segments {
-		if kind, isPlaceholder := placeholder(s); isPlaceholder && s != idSegment {
-			kinds = append(kinds, kind)
+		if s.isPlaceholder() && s.name != "id" {
+			names = append(names, s.name)
 		}
 	}
-	return kinds
+	return names
 }
 
-// clashes reports whether two routes match exactly the same requests.
-func (r route) clashes(other route) bool {
-	return r.method == other.method &&
-		slices.EqualFunc(r.segments, other.segments, func(a, b string) bool { return a == b || (isWildcard(a) && isWildcard(b)) })
-}
-
-// upserts reports whether r creates a resource that other updates at the same address.
-func (r route) upserts(other route) bool {
-	return r.collection == other.collection && r.operation == opCreate && other.operation == opUpdate &&
-		r.method == other.method && slices.Equal(r.segments, other.segments)
-}
-
-// moreSpecificThan decides between two routes that match one request. The first to have a
-// literal segment where the other has a wildcard wins, so that "search" in /things/search is
-// not taken for an ID.
-func (r route) moreSpecificThan(other route) bool {
-	for i, s := range r.segments {
-		if isWildcard(s) != isWildcard(other.segments[i]) {
-			return !isWildcard(s)
+// shape returns a text that two routes have in common just if they match the same requests.
+func (r *route) shape() string {
+	var shape strings.Builder
+	shape.WriteString(r.method)
+	for _, s := range r.segments {
+		shape.WriteString("/")
+		if s.name != "" {
+			shape.WriteString("{}")
 		}
+		shape.WriteString(s.text)
 	}
-	return false
+	return shape.String()
 }
 
-// An address is the resource and the parents that a request's path names. The key has no ID if
-// the path has none.
-type address struct {
-	key     fakecloud.Key
-	parents []fakecloud.Key
-}
-
-// match reports whether a request has this route's method and path, and if so returns what the
-// path names.
-func (r route) match(request *http.Request) (at address, ok bool) {
-	segments := strings.Split(request.URL.EscapedPath(), "/")
-	if request.Method != r.method || len(segments) != len(r.segments) {
-		return at, false
-	}
-	at.key.Kind = r.collection.Kind
-	for i, want := range r.segments {
-		got, _ := url.PathUnescape(segments[i]) // EscapedPath is well formed.
-		kind, isPlaceholder := placeholder(want)
+// compareSpecificity orders two routes of one length, the more specific first. That is the first to have a literal
+// segment where the other has a wildcard, so that "search" in /things/search is not taken for an ID.
+func compareSpecificity(a, b *route) int {
+	for i, s := range a.segments {
+		other := b.segments[i]
 		switch {
-		case isWildcard(want) && got == "", !isWildcard(want) && got != want:
-			return at, false
-		case want == idSegment:
-			at.key.ID = got
-		case isPlaceholder:
-			at.parents = append(at.parents, fakecloud.Key{Kind: kind, ID: got})
+		case s.name == "" && other.name != "":
+			return -1
+		case s.name != "" && other.name == "":
+			return 1
+		case s.name != "" && len(s.text) != len(other.text):
+			return len(other.text) - len(s.text)
 		}
 	}
-	return at, true
+	return 0
 }
 
-// isUnderParents reports whether every parent in the address is a parent of r.
-func (at address) isUnderParents(r fakecloud.Resource) bool {
-	for _, parent := range at.parents {
-		if !slices.Contains(r.Parents, parent) {
-			return false
+// match reports whether the segments of a request's path, which are as many as the route's, fit it. It
+// returns the value of each placeholder.
+func (r *route) match(given []string) (values map[string]string, ok bool) {
+	for i, s := range r.segments {
+		value, hasSuffix := strings.CutSuffix(given[i], s.text)
+		if !hasSuffix || (value == "") != (s.name == "") {
+			return nil, false
 		}
 	}
-	return true
+	values = map[string]string{}
+	for i, s := range r.segments {
+		if s.isPlaceholder() {
+			values[s.name] = strings.TrimSuffix(given[i], s.text)
+		}
+	}
+	return values, true
+}
+
+// path returns the path at which the route finds these values. A segment that has none is written as "-".
+func (r *route) path(values template.Lookup) string {
+	parts := make([]string, len(r.segments))
+	for i, s := range r.segments {
+		if s.name != "" {
+			value, _ := values(s.name).(string)
+			parts[i] = url.PathEscape(value)
+		}
+		if s.name != "" && parts[i] == "" {
+			parts[i] = "-"
+		}
+		parts[i] += s.text
+	}
+	return strings.Join(parts, "/")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/cloud/httpapi"
+	"github.com/soaksim/soaksim/internal/cloud/transaction"
 	"github.com/soaksim/soaksim/internal/fault"
 	"github.com/soaksim/soaksim/internal/iteration/recording"
 	"github.com/soaksim/soaksim/scenarios"
@@ -44,12 +45,10 @@ func (c *Conn) Create(ctx context.Context, r fakecloud.CreateRequest) (fakecloud
 	r.Fields = cloneMap(r.Fields)
 	r.Tags = cloneMap(r.Tags)
 	r.Parents = slices.Clone(r.Parents)
-	record := &history.Call{Op: history.CloudCreate, Kind: r.Kind, Token: c.ledger.effectiveToken(r)}
-	if s := c.ledger.kinds[r.Kind]; s != nil && r.Name != "" {
-		record.Named = s.NamedIDs || s.UniqueNames
-	}
+	record := &history.Call{}
+	c.ledger.describe(record, transaction.Intent{Op: history.CloudCreate, Key: fakecloud.Key{Kind: r.Kind}, Token: r.Token, Name: r.Name})
 	return call(ctx, c, record, func() (fakecloud.Resource, error) {
-		made, err := c.ledger.create(c.process.Name(), record.For.Name, r)
+		made, err := c.ledger.create(c.process.Name(), record.For.Name, r, nil)
 		record.Name = made.ID
 		return made, err
 	})
@@ -59,7 +58,7 @@ func (c *Conn) Create(ctx context.Context, r fakecloud.CreateRequest) (fakecloud
 func (c *Conn) Get(ctx context.Context, k fakecloud.Key) (fakecloud.Resource, error) {
 	record := &history.Call{Op: history.CloudGet, Kind: k.Kind, Name: k.ID}
 	return call(ctx, c, record, func() (fakecloud.Resource, error) {
-		return c.ledger.get(k, record)
+		return c.ledger.get(k, transaction.Existing, record)
 	})
 }
 
@@ -68,14 +67,18 @@ func (c *Conn) List(ctx context.Context, q fakecloud.Query) ([]fakecloud.Resourc
 	q.Tags = cloneMap(q.Tags)
 	record := &history.Call{Op: history.CloudList, Kind: q.Kind}
 	return call(ctx, c, record, func() ([]fakecloud.Resource, error) {
-		return c.ledger.list(q, record), nil
+		return c.ledger.list(q, transaction.Existing, nil, record), nil
 	})
 }
 
 // Update implements fakecloud.Cloud.
 func (c *Conn) Update(ctx context.Context, k fakecloud.Key, change func(*fakecloud.Resource) error) (fakecloud.Resource, error) {
 	return call(ctx, c, &history.Call{Op: history.CloudUpdate, Kind: k.Kind, Name: k.ID}, func() (fakecloud.Resource, error) {
-		return c.ledger.update(c.process.Name(), k, change)
+		return c.ledger.update(c.process.Name(), k, func(r *fakecloud.Resource) error {
+			// Only a transaction can rename.
+			defer func(name string) { r.Name = name }(r.Name)
+			return change(r)
+		})
 	})
 }
 
@@ -91,15 +94,32 @@ func (c *Conn) Delete(ctx context.Context, k fakecloud.Key, under ...fakecloud.K
 // call sends one operation through the scheduler, which runs serve unless a fault or the throttle prevents
 // it. It returns serve's result, or the cloud's error for what went wrong on the way.
 func call[T any](ctx context.Context, c *Conn, record *history.Call, serve func() (T, error)) (T, error) {
+	return callResolving(ctx, c, record, nil, serve)
+}
+
+// callResolving is call for a transaction, whose resolve completes the record when the call arrives. Only
+// a transaction may concern no kind of resource.
+func callResolving[T any](ctx context.Context, c *Conn, record *history.Call, resolve func(), serve func() (T, error)) (T, error) {
+	record.Action = fakecloud.ActionOf(ctx)
 	var reply, none T
 	var serverError error
 	err := c.process.Call(ctx, recording.Call{
 		Record:  record,
 		Server:  "cloud",
 		Latency: c.ledger.config.Latency,
-		Arrive:  func() { c.ledger.tieToObject(record) },
+		Arrive: func() {
+			if resolve != nil {
+				resolve()
+			}
+			c.ledger.tieToObject(record)
+		},
 		Serve: func() {
-			serverError = c.ledger.checkKindAndThrottle(record)
+			if resolve == nil || record.Kind != "" {
+				serverError = c.ledger.checkKind(record.Kind)
+			}
+			if serverError == nil {
+				serverError = c.ledger.checkThrottle(record)
+			}
 			if serverError == nil {
 				reply, serverError = serve()
 			}
@@ -144,12 +164,8 @@ func (l *Ledger) tieToObject(call *history.Call) {
 	}
 }
 
-// checkKindAndThrottle refuses a call for an undeclared kind of resource, and one that exceeds the rate
-// limit.
-func (l *Ledger) checkKindAndThrottle(call *history.Call) error {
-	if l.kinds[call.Kind] == nil {
-		return unsupported("the target declares no resource kind %q", call.Kind)
-	}
+// checkThrottle refuses a call that exceeds the rate limit.
+func (l *Ledger) checkThrottle(call *history.Call) error {
 	b := &l.writes
 	if call.Op == history.CloudGet || call.Op == history.CloudList {
 		b = &l.reads

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/history"
@@ -30,8 +31,8 @@ func (l *Ledger) AddExisting(r fakecloud.CreateRequest, leftover bool) error {
 }
 
 // create serves a create call. choiceKey is the subject of the random choices about the new resource, such
-// as its ID and its lags.
-func (l *Ledger) create(by, choiceKey string, r fakecloud.CreateRequest) (fakecloud.Resource, error) {
+// as its ID and its lags. complete, which may be nil, adds fields to it.
+func (l *Ledger) create(by, choiceKey string, r fakecloud.CreateRequest, complete func(*fakecloud.Resource)) (fakecloud.Resource, error) {
 	if first, known, err := l.answerKnownToken(r); known {
 		return first, err
 	}
@@ -46,77 +47,97 @@ func (l *Ledger) create(by, choiceKey string, r fakecloud.CreateRequest) (fakecl
 	if !l.kinds[r.Kind].NamedIDs {
 		id = l.newID(r.Kind, choiceKey)
 	}
-	duration := inject.DrawLag(l.sim, fault.CreateTime, choiceKey, l.config.CreateTime)
-	fails := l.randomFailure("cloud.createFailure", choiceKey, l.config.CreateFailure)
-	state := fakecloud.Ready
-	if duration > 0 || fails {
-		state = fakecloud.Creating
-	}
-
-	made := l.newResource(id, admitted, state)
+	plan := l.planCreate(choiceKey)
+	made := l.newResource(id, admitted, plan.firstState())
 	if field := l.kinds[r.Kind].SecretField; field != "" && made.Fields[field] == "" {
-		made.Fields[field] = fmt.Sprintf("secret-%016x", l.sim.Bits("cloud.secret", choiceKey))
+		made.Fields[field] = l.newSecret(choiceKey)
+	}
+	if complete != nil {
+		complete(made)
 	}
 	e := l.add(by, choiceKey, made)
 	e.writableAt = l.sim.Now() + inject.DrawLag(l.sim, fault.WriteDelay, choiceKey, l.config.WriteDelay)
 	l.busyUntil = max(l.busyUntil, e.writableAt)
-	l.rememberToken(r, e)
 	l.addCompanions(e, r.Companions)
-	if state == fakecloud.Creating {
-		incarnation := e.incarnation
-		l.afterOperation(duration, func() { l.finishCreate(e, incarnation, fails) })
-	}
+	l.rememberToken(r, l.startCreate(e, plan))
 	return clone(e.current()), nil
+}
+
+func (l *Ledger) newSecret(choiceKey string) string {
+	return fmt.Sprintf("secret-%016x", l.sim.Bits("cloud.secret", choiceKey))
+}
+
+// A createPlan says how long an accepted create will go on, and how it will end.
+type createPlan struct {
+	duration time.Duration
+	fails    bool
+}
+
+func (l *Ledger) planCreate(choiceKey string) createPlan {
+	return createPlan{
+		duration: inject.DrawLag(l.sim, fault.CreateTime, choiceKey, l.config.CreateTime),
+		fails:    l.randomFailure("cloud.createFailure", choiceKey, l.config.CreateFailure),
+	}
+}
+
+func (p createPlan) firstState() fakecloud.State {
+	if p.duration > 0 || p.fails {
+		return fakecloud.Creating
+	}
+	return fakecloud.Ready
+}
+
+// startCreate carries out the plan for a resource that has just been stored in the plan's first state.
+func (l *Ledger) startCreate(e *entry, plan createPlan) *work {
+	w := l.beginWork(history.CloudCreate, e)
+	if plan.firstState() == fakecloud.Ready {
+		l.endWork(w, false)
+		return w
+	}
+	incarnation := e.incarnation
+	l.afterOperation(plan.duration, func() {
+		succeeded := l.finishCreate(e, incarnation, plan.fails)
+		l.endWork(w, !succeeded)
+	})
+	return w
 }
 
 // checkCreate refuses a create over its name, the quota or its parents.
 func (l *Ledger) checkCreate(r fakecloud.CreateRequest) error {
-	s := l.kinds[r.Kind]
 	if err := l.checkCompanions(r); err != nil {
 		return err
 	}
-	if s.NamedIDs && r.Name == "" {
+	if l.kinds[r.Kind].NamedIDs && r.Name == "" {
 		return unsupported("callers choose the IDs in this cloud, but a create of a %s gave no name", r.Kind)
 	}
-	if holder := l.nameHolder(r); holder != nil {
-		if holder.isUnder(r.Parents) {
-			return refusal(fakecloud.AlreadyExists, holder.key)
-		}
-		if err := l.checkParents(r.Parents); err != nil {
-			return err
-		}
-		// Many clouds would make a second resource, so a refusal could hide a leak.
-		return unsupported("the %s name %q is in use under another parent, and this cloud has no names that are unique only within a parent", r.Kind, r.Name)
+	if err := l.checkName(&fakecloud.Resource{Key: fakecloud.Key{Kind: r.Kind}, Name: r.Name, Fields: r.Fields, Tags: r.Tags, Parents: r.Parents}); err != nil {
+		return err
 	}
-	if l.config.Quota > 0 && s.count >= l.config.Quota {
-		return refusal(fakecloud.QuotaExceeded, fakecloud.Key{Kind: r.Kind})
-	}
-	return l.checkParents(r.Parents)
+	return l.checkRoom(r.Kind, r.Parents)
 }
 
-// nameHolder returns the resource that has taken a request's name, or nil.
-func (l *Ledger) nameHolder(r fakecloud.CreateRequest) *entry {
-	s := l.kinds[r.Kind]
-	switch {
-	case s.NamedIDs && s.byID[r.Name].current() != nil:
-		return s.byID[r.Name]
-	case !s.NamedIDs && s.UniqueNames && r.Name != "":
-		for _, e := range s.listed {
-			if t := e.current(); t != nil && t.Name == r.Name {
-				return e
-			}
-		}
+// checkRoom refuses one more resource of a kind over the quota or its parents.
+func (l *Ledger) checkRoom(kind string, parents []fakecloud.Key) error {
+	if l.config.Quota > 0 && l.kinds[kind].count >= l.config.Quota {
+		return refusal(fakecloud.QuotaExceeded, fakecloud.Key{Kind: kind})
 	}
-	return nil
+	return l.checkParents(parents)
 }
 
 // checkCompanions refuses a request if the resources that the cloud is to make along with it are of an
 // undeclared kind.
 func (l *Ledger) checkCompanions(r fakecloud.CreateRequest) error {
 	for _, c := range r.Companions {
-		if l.kinds[c.Kind] == nil {
-			return unsupported("the target declares no resource kind %q", c.Kind)
+		if err := l.checkKind(c.Kind); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+func (l *Ledger) checkKind(kind string) error {
+	if l.kinds[kind] == nil {
+		return unsupported("the target declares no resource kind %q", kind)
 	}
 	return nil
 }
@@ -133,17 +154,6 @@ func (l *Ledger) checkParents(parents []fakecloud.Key) error {
 		}
 	}
 	return nil
-}
-
-// newID returns a random ID that no resource of the kind has had.
-func (l *Ledger) newID(kind, choiceKey string) string {
-	s := l.kinds[kind]
-	for {
-		id := fmt.Sprintf("%s%08x", s.IDPrefix, l.sim.Bits("cloud.id", kind+" "+choiceKey)>>32)
-		if s.byID[id] == nil {
-			return id
-		}
-	}
 }
 
 // newResource returns the resource that a request asks for. It does not store it.
@@ -174,7 +184,9 @@ func (l *Ledger) add(by, choiceKey string, made *fakecloud.Resource) *entry {
 	e := l.entryFor(made.Key)
 	if e.incarnation == 0 || !slices.Contains(s.listed, e) {
 		s.listed = append(s.listed, e)
+		e.position = l.versionCount + 1
 	}
+	e.broken = false
 	e.incarnation++
 	e.choiceKey = choiceKey
 	if !made.CloudMade {
@@ -195,17 +207,21 @@ func (l *Ledger) entryFor(k fakecloud.Key) *entry {
 	return e
 }
 
-// finishCreate ends a slow create, by making the resource ready or, if the create fails, by removing it.
-// It does nothing if that incarnation of the resource is gone or going.
-func (l *Ledger) finishCreate(e *entry, incarnation int, fails bool) {
-	r := e.current()
-	if r == nil || e.incarnation != incarnation || r.State != fakecloud.Creating {
-		return
-	}
-	// Whatever was built on the resource in the meantime keeps it alive.
-	if fails && e.blockingChild() == nil {
+// finishCreate ends a slow create, and reports whether it has made the resource ready. One that fails removes the
+// resource, or leaves it broken. It does nothing if that incarnation of the resource is gone or going.
+func (l *Ledger) finishCreate(e *entry, incarnation int, fails bool) bool {
+	switch r := e.current(); {
+	case r == nil || e.incarnation != incarnation || r.State != fakecloud.Creating:
+		return false
+	case fails && l.kinds[r.Kind].KeepsFailed:
+		e.broken = true
+		l.setState(history.Cloud, e, fakecloud.Failed, history.Updated)
+		return false
+	case fails && l.blockingChild(e) == nil:
+		// Whatever was built on the resource in the meantime would have kept it alive.
 		l.remove(history.Cloud, e)
-		return
+		return false
 	}
 	l.setState(history.Cloud, e, fakecloud.Ready, history.Updated)
+	return true
 }

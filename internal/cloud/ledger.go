@@ -42,6 +42,11 @@ type Ledger struct {
 	doubtfulUntil time.Duration
 	// entries holds every entry, oldest first.
 	entries []*entry
+	// versionCount counts the versions of all entries.
+	versionCount int
+	// operations holds the works that can be polled, by ID, and latestWork that of the latest write.
+	operations map[string]*work
+	latestWork *work
 }
 
 // A kindStore holds the resources of one kind.
@@ -72,19 +77,27 @@ type entry struct {
 	drift string
 	// leftover is set on a resource that was there before the controller, and that the target calls its own.
 	leftover bool
+	// broken is set from when a create has failed and left the resource, until it is repaired or made again.
+	broken bool
+	// position orders the entries of a kind as lists show them.
+	position int
+	// last is the latest state that the resource had while it existed, and deletion the work of its latest delete.
+	last     *fakecloud.Resource
+	deletion *work
 }
 
 // A version is one state of an entry, with the times from which gets and lists show it. Its resource is
-// never changed, and is nil for a deletion.
+// never changed, and is nil for a deletion, which may leave a tombstone.
 type version struct {
 	resource      *fakecloud.Resource
+	tombstone     *tombstone
 	getAt, listAt time.Duration
 }
 
 // New returns an empty cloud.
 func New(s *recording.Sim, config scenarios.Cloud, kinds []fakecloud.Kind) *Ledger {
 	l := &Ledger{
-		sim: s, config: config, kinds: map[string]*kindStore{}, tokens: map[tokenKey]token{},
+		sim: s, config: config, kinds: map[string]*kindStore{}, tokens: map[tokenKey]token{}, operations: map[string]*work{},
 		reads: bucket{Bucket: config.Throttle.Reads}, writes: bucket{Bucket: config.Throttle.Writes},
 	}
 	for _, k := range kinds {
@@ -140,21 +153,32 @@ func (l *Ledger) store(by string, e *entry, next *fakecloud.Resource, change his
 		e.drift = ""
 	}
 	v := l.nextVersion(e, next)
-	e.versions = append(e.versions, v)
-	l.busyUntil = max(l.busyUntil, v.getAt, v.listAt)
+	if next == nil {
+		v.tombstone = l.newTombstone(previous)
+	}
+	l.addVersion(e, v)
 
 	shown := cmp.Or(next, previous)
+	e.last = shown
 	event := &history.Resource{
 		Kind: e.key.Kind, ID: e.key.ID, Change: change, Fields: shown.Fields,
-		CloudMade: shown.CloudMade, Leftover: e.leftover, Drifted: e.drift != "", GetAt: v.getAt, ListAt: v.listAt,
+		CloudMade: shown.CloudMade, Leftover: e.leftover, Drifted: e.drift != "", Broken: e.broken, GetAt: v.getAt, ListAt: v.listAt,
 	}
-	for _, p := range shown.Parents {
-		event.Parents = append(event.Parents, p.ID)
+	if !l.kinds[e.key.Kind].DeletedWithParent {
+		for _, p := range shown.Parents {
+			event.Parents = append(event.Parents, p.ID)
+		}
 	}
 	l.sim.Record(history.Event{By: by, Resource: event})
 	if l.OnChange != nil {
 		l.OnChange(by, shown)
 	}
+}
+
+func (l *Ledger) addVersion(e *entry, v version) {
+	e.versions = append(e.versions, v)
+	l.versionCount++
+	l.busyUntil = max(l.busyUntil, v.getAt, v.listAt)
 }
 
 // updateChildren takes an entry off the lists of children of its previous parents, and puts it on those of

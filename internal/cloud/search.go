@@ -12,8 +12,8 @@ func (l *Ledger) Search(matches func(fakecloud.Resource) bool) []string {
 			if matches(*r) {
 				existing = append(existing, r.ID)
 			}
-		} else if last := e.versions[len(e.versions)-2].resource; matches(*last) {
-			deleted = []string{last.ID}
+		} else if matches(*e.last) {
+			deleted = []string{e.last.ID}
 		}
 	}
 	if existing == nil {

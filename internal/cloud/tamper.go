@@ -13,7 +13,7 @@ import (
 // CanVanish reports whether someone could delete the resource by hand.
 func (l *Ledger) CanVanish(k fakecloud.Key) bool {
 	e := l.find(k)
-	return e.current() != nil && !e.current().CloudMade && e.blockingChild() == nil
+	return e.current() != nil && !e.current().CloudMade && l.blockingChild(e) == nil
 }
 
 // Vanish deletes a resource for which CanVanish is true.

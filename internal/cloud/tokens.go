@@ -3,7 +3,6 @@ package cloud
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/scenarios"
@@ -12,14 +11,12 @@ import (
 // A tokenKey identifies an idempotency token. Each kind of resource has its own.
 type tokenKey struct{ kind, token string }
 
-// A token is what the cloud remembers of a create that carried an idempotency token: the request, its
-// first answer, and which incarnation of which entry it made at what time.
+// A token is what the cloud remembers of a create that carried an idempotency token: the request, the
+// work that it began, and which incarnation of the resource that made.
 type token struct {
-	request     fakecloud.CreateRequest
-	first       *fakecloud.Resource
-	entry       *entry
+	request fakecloud.CreateRequest
+	*work
 	incarnation int
-	at          time.Duration
 }
 
 // effectiveToken returns the request's token, or "" in a cloud that ignores tokens.
@@ -31,9 +28,9 @@ func (l *Ledger) effectiveToken(r fakecloud.CreateRequest) string {
 }
 
 // rememberToken notes that a request's token, if it has one, has made a resource.
-func (l *Ledger) rememberToken(r fakecloud.CreateRequest, e *entry) {
+func (l *Ledger) rememberToken(r fakecloud.CreateRequest, w *work) {
 	if l.effectiveToken(r) != "" {
-		l.tokens[tokenKey{r.Kind, r.Token}] = token{request: r, first: e.current(), entry: e, incarnation: e.incarnation, at: l.sim.Now()}
+		l.tokens[tokenKey{r.Kind, r.Token}] = token{request: r, work: w, incarnation: w.entry.incarnation}
 	}
 }
 
@@ -41,7 +38,7 @@ func (l *Ledger) rememberToken(r fakecloud.CreateRequest, e *entry) {
 // error, as the scenario says. If known is false, the create goes ahead as a new one.
 func (l *Ledger) answerKnownToken(r fakecloud.CreateRequest) (first fakecloud.Resource, known bool, err error) {
 	t, known := l.tokens[tokenKey{r.Kind, r.Token}]
-	if !known || l.sim.Now()-t.at >= l.config.TokenLifetime {
+	if !known || l.sim.Now()-t.beganAt >= l.config.TokenLifetime {
 		return first, false, nil
 	}
 	gone := t.entry.current() == nil || t.entry.incarnation != t.incarnation
@@ -55,6 +52,7 @@ func (l *Ledger) answerKnownToken(r fakecloud.CreateRequest) (first fakecloud.Re
 	case l.config.Tokens == scenarios.RejectTokens:
 		return first, true, refusal(fakecloud.TokenReused, t.entry.key)
 	}
+	l.latestWork = t.work
 	return clone(t.first), true, nil
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/cloud/transaction"
 	"github.com/soaksim/soaksim/internal/fault"
 	"github.com/soaksim/soaksim/internal/fault/inject"
 )
@@ -33,7 +34,7 @@ func (l *Ledger) nextVersion(e *entry, r *fakecloud.Resource) version {
 
 // read returns the newest version of an entry that a view shows by now, or nil if the resource seems not
 // to exist. A read can also go backwards, and miss a version that has only just become visible.
-func (l *Ledger) read(e *entry, visibleAt view) *fakecloud.Resource {
+func (l *Ledger) read(e *entry, visibleAt view, show transaction.Showing) *fakecloud.Resource {
 	i := len(e.versions) - 1
 	for i >= 0 && visibleAt(e.versions[i]) > l.sim.Now() {
 		i--
@@ -45,17 +46,28 @@ func (l *Ledger) read(e *entry, visibleAt view) *fakecloud.Resource {
 	if i < 0 {
 		return nil
 	}
-	return e.versions[i].resource
+	return l.shownOf(e.versions[i], show)
+}
+
+// shownOf returns what a read that shows such resources finds in a version, or nil.
+func (l *Ledger) shownOf(v version, show transaction.Showing) *fakecloud.Resource {
+	switch {
+	case v.resource != nil && show != transaction.SoftDeleted:
+		return v.resource
+	case show != transaction.Existing:
+		return l.softDeleted(v)
+	}
+	return nil
 }
 
 // get serves a get call. Even a resource that is visible can be missed, with the probability
 // falseNotFound. It notes a miss in the call's record.
-func (l *Ledger) get(k fakecloud.Key, record *history.Call) (fakecloud.Resource, error) {
+func (l *Ledger) get(k fakecloud.Key, show transaction.Showing, record *history.Call) (fakecloud.Resource, error) {
 	if e := l.find(k); e != nil {
-		if r := l.read(e, visibleToGets); r != nil && !l.randomFailure("cloud.falseNotFound", e.choiceKey, l.config.FalseNotFound) {
+		if r := l.read(e, visibleToGets, show); r != nil && !l.randomFailure("cloud.falseNotFound", e.choiceKey, l.config.FalseNotFound) {
 			return l.asRead(r), nil
 		}
-		if e.current() != nil {
+		if e.current() != nil && show != transaction.SoftDeleted {
 			record.Missed = []string{k.ID}
 		}
 	}
@@ -63,18 +75,21 @@ func (l *Ledger) get(k fakecloud.Key, record *history.Call) (fakecloud.Resource,
 }
 
 // list serves a list call. It first forgets the deleted resources that no list can show any more. It
-// notes in the call's record which resources it misses.
-func (l *Ledger) list(q fakecloud.Query, record *history.Call) []fakecloud.Resource {
+// notes in the call's record which resources it misses. matches may be nil.
+func (l *Ledger) list(q fakecloud.Query, show transaction.Showing, matches func(fakecloud.Resource) bool, record *history.Call) []fakecloud.Resource {
 	s := l.kinds[q.Kind]
 	s.listed = slices.DeleteFunc(s.listed, func(e *entry) bool {
 		last := e.versions[len(e.versions)-1]
-		return last.resource == nil && l.sim.Now() >= last.listAt+l.config.BackwardWindow
+		return last.resource == nil && l.softDeleted(last) == nil && l.sim.Now() >= last.listAt+l.config.BackwardWindow
 	})
+	selected := func(r *fakecloud.Resource) bool {
+		return r != nil && hasTags(r, q.Tags) && (matches == nil || matches(*r))
+	}
 	var found []fakecloud.Resource
 	for _, e := range s.listed {
-		if r := l.read(e, visibleToLists); r != nil && hasTags(r, q.Tags) {
+		if r := l.read(e, visibleToLists, show); selected(r) {
 			found = append(found, l.asRead(r))
-		} else if truth := e.current(); truth != nil && hasTags(truth, q.Tags) && len(record.Missed) < maxMissed {
+		} else if truth := e.current(); show != transaction.SoftDeleted && selected(truth) && len(record.Missed) < maxMissed {
 			record.Missed = append(record.Missed, truth.ID)
 		}
 	}

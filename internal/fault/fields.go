@@ -7,8 +7,8 @@ var commonFields = []string{"kind", "probability", "times"}
 
 // triggerFields are the fields that come with each trigger.
 var triggerFields = map[Trigger][]string{
-	CallOrMoment: {"op", "sets", "object", "nth", "when", "at", "every"},
-	CallOnly:     {"op", "sets", "object", "nth"},
+	CallOrMoment: {"op", "action", "sets", "object", "nth", "when", "at", "every"},
+	CallOnly:     {"op", "action", "sets", "object", "nth"},
 	MomentOnly:   {"at", "every"},
 }
 

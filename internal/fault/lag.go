@@ -31,11 +31,19 @@ var (
 	}
 	CreateTime = Lag{Setting: "cloud.createTime", Doc: "How long an accepted create goes on."}
 	DeleteTime = Lag{Setting: "cloud.deleteTime", Doc: "How long an accepted delete goes on."}
+	UpdateTime = Lag{Setting: "cloud.updateTime", Doc: "How long the operation of an accepted update goes on."}
+
+	OperationDelay = Lag{
+		Setting: "cloud.operationDelay", Doc: "The time until polls see that an operation has begun, or has ended.",
+		ChaosOnly: true, Swarmed: true,
+	}
 	WatchDelay = Lag{Setting: "kube.watchDelay", Doc: "The time until a cache sees a write. Order is kept.", ChaosOnly: true}
 )
 
 // Lags returns every kind of lag.
-func Lags() []Lag { return []Lag{ReadDelay, ListDelay, WriteDelay, CreateTime, DeleteTime, WatchDelay} }
+func Lags() []Lag {
+	return []Lag{ReadDelay, ListDelay, WriteDelay, CreateTime, DeleteTime, UpdateTime, OperationDelay, WatchDelay}
+}
 
 // InCloud reports whether the lag is one of the cloud, and not of the API server.
 func (l Lag) InCloud() bool { return strings.HasPrefix(l.Setting, "cloud.") }

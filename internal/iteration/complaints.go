@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
 
@@ -31,6 +32,28 @@ func (c Complaints) LastError(ref history.Ref, until time.Duration) history.Log 
 		if e.At <= until && (ref == history.Ref{} || e.Object == ref) {
 			return history.Log{At: e.At, By: e.By, Text: e.Err.Error()}
 		}
+	}
+	return history.Log{}
+}
+
+// decodingFailure matches the words of Go's JSON, XML, protobuf and time packages, and of the SDKs that wrap them.
+// Most controllers pass an error on as text, so its type is of no help.
+var decodingFailure = regexp.MustCompile(`(?i)cannot unmarshal|invalid character .* (looking for|after|in) |unexpected end of JSON|json: unknown field|` +
+	`parsing time "|proto:.*(invalid value|unexpected token|unable to resolve)|XML syntax error|deserialization failed|unmarshalling type|unmarshal+ing (the )?response`)
+
+// FirstDecodingError is like LastError, but returns the first error which says that a reply could not be decoded.
+// That is mostly the fault of the cloud's description, and later errors tend to hide it.
+func (c Complaints) FirstDecodingError(ref history.Ref, until time.Duration) history.Log {
+	var previous string
+	for _, e := range c.Errors {
+		if e.At > until || (ref != history.Ref{} && e.Object != ref) {
+			continue
+		}
+		text := e.Err.Error()
+		if text != previous && decodingFailure.MatchString(text) {
+			return history.Log{At: e.At, By: e.By, Text: text}
+		}
+		previous = text
 	}
 	return history.Log{}
 }

@@ -101,7 +101,10 @@ func (d *deployment) newReplica(slot int) *replica {
 	if settings.Workers != nil {
 		r.DefaultWorkers = *settings.Workers
 	}
-	r.cloud = &httpapi.Transport{API: w.target.API, Cloud: w.cloud.Conn(r.Process, r.Workers), Refuse: w.refuse}
+	r.cloud = &httpapi.Transport{
+		API: w.target.API, Cloud: w.cloud.Conn(r.Process, r.Workers),
+		Refuse: w.refuse, Warn: func(text string) { w.warnings.Store(text, true) },
+	}
 	env := Env{Cloud: r.cloud.Cloud, Transport: r.cloud, Clock: r.clock, Settings: settings}
 	if w.loopback != nil {
 		r.cloud.Loopback = w.loopback.Addr()

@@ -29,8 +29,8 @@ type Outcome struct {
 	Complaints          Complaints
 	// Problem, if set, ended the iteration early. The history must then not be judged.
 	Problem *result.Problem
-	// Webhooks holds the sorted paths of the webhooks that the controller registered, none of which was called.
-	Webhooks []string
+	// Warnings name what the controller asked for and the simulator passed over, such as webhooks.
+	Warnings []string
 	// LeftGoroutines is set if some of the controller's goroutines were still blocked at the end.
 	LeftGoroutines bool
 }

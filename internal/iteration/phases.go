@@ -2,6 +2,8 @@ package iteration
 
 import (
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/soaksim/soaksim/history"
@@ -40,10 +42,10 @@ func (w *world) play() Outcome {
 	}
 	out.Complaints.Errors = w.logs.Errors()
 	out.History.Logs = w.logs.Lines()
-	for path := range w.webhooks.Range {
-		out.Webhooks = append(out.Webhooks, path.(string))
+	out.Warnings = sortedKeys(&w.warnings)
+	if paths := sortedKeys(&w.webhooks); len(paths) > 0 {
+		out.Warnings = append(out.Warnings, "the manager's webhooks are not called, so write the manifests as they would leave them: "+strings.Join(paths, ", "))
 	}
-	slices.Sort(out.Webhooks)
 	w.deployment.shutDown()
 	time.Sleep(drainTime)
 	w.hideCloudPort(&out)
@@ -131,4 +133,13 @@ func (w *world) inspectObjects() {
 		v.At = w.sim.Now()
 		w.invariantViolations = append(w.invariantViolations, v)
 	}
+}
+
+func sortedKeys(texts *sync.Map) []string {
+	var keys []string
+	for key := range texts.Range {
+		keys = append(keys, key.(string))
+	}
+	slices.Sort(keys)
+	return keys
 }

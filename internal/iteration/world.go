@@ -37,6 +37,8 @@ type world struct {
 	complaints          Complaints
 	// webhooks holds, as keys, the path of each webhook that the controller has registered. Any goroutine may add one.
 	webhooks sync.Map
+	// warnings holds, as keys, what the cloud's API has warned of. Any goroutine may add one.
+	warnings sync.Map
 	// problem is the first reason not to judge the iteration. Any goroutine may set it.
 	problem atomic.Pointer[result.Problem]
 }

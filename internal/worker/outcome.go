@@ -29,8 +29,8 @@ type Outcome struct {
 	Digest  Digest        `json:"digest"`
 	// Complaint is, where nothing was created, the controller's own word on why.
 	Complaint string `json:"complaint,omitempty"`
-	// Webhooks holds the paths of the webhooks that the controller registered.
-	Webhooks []string `json:"webhooks,omitempty"`
+	// RunWarnings are for the run to show, each once.
+	RunWarnings []string `json:"runWarnings,omitempty"`
 	// History is empty unless the Job asked for it.
 	History history.History `json:"history,omitzero"`
 	// Problem, if set, kept the iteration from being judged. Warning did not, but may still leave the run undecided.
@@ -71,13 +71,13 @@ func (o *Outcome) Findings() []result.Finding {
 
 // judge runs the checks on a played iteration, unless a problem ended it early, and sums it up.
 func judge(played iteration.Outcome, spec *scenarios.Spec, target *iteration.Target) Outcome {
-	out := Outcome{Digest: digestOf(played.History), Problem: played.Problem, Webhooks: played.Webhooks}
+	out := Outcome{Digest: digestOf(played.History), Problem: played.Problem, RunWarnings: played.Warnings}
 	out.countEvents(played.History.Events, len(spec.Faults))
 	if played.Problem == nil {
 		judgement := check.Judge(played.History, rulesFor(spec, target))
 		addComplaints(judgement.Violations, played.Complaints)
 		out.Violations = slices.Concat(judgement.Violations, played.InvariantViolations)
-		addLastErrors(out.Violations, played.Complaints)
+		addErrors(out.Violations, played.Complaints)
 		out.Kinds = judgement.Kinds
 		out.Creates = judgement.Creates
 		out.Untied = judgement.Untied
@@ -128,13 +128,14 @@ func addComplaints(violations []result.Violation, complaints iteration.Complaint
 	}
 }
 
-// addLastErrors gives the first violation of each finding the controller's last error. Only that one gets a story.
-func addLastErrors(violations []result.Violation, complaints iteration.Complaints) {
+// addErrors gives the first violation of each finding the controller's most telling errors. Only that one gets a story.
+func addErrors(violations []result.Violation, complaints iteration.Complaints) {
 	seen := map[result.Finding]bool{}
 	for i, v := range violations {
 		if !seen[v.Finding] {
 			seen[v.Finding] = true
 			violations[i].LastError = complaints.LastError(v.Object, v.At)
+			violations[i].DecodingError = complaints.FirstDecodingError(v.Object, v.At)
 		}
 	}
 }

@@ -9,23 +9,37 @@ import (
 	"github.com/soaksim/soaksim/fakecloud"
 )
 
-// failureKey is the key under which the context of a request holds the place for NoteFailure.
-type failureKey struct{}
+// exchangeKey is the key under which the context of a request holds its exchange.
+type exchangeKey struct{}
+
+// An exchange takes what the cloud and the API have to tell Serve about one request.
+type exchange struct {
+	failure atomic.Pointer[fakecloud.Error]
+	warn    func(string)
+}
+
+// Warn passes on a warning about the request that has this context. It does nothing for a request that does
+// not come from Serve.
+func Warn(ctx context.Context, text string) {
+	if e, ok := ctx.Value(exchangeKey{}).(*exchange); ok && e.warn != nil {
+		e.warn(text)
+	}
+}
 
 // NoteFailure tells Serve how a fault has failed a call that was made for its request. It does
 // nothing for a call that does not come from Serve.
 func NoteFailure(ctx context.Context, failure *fakecloud.Error) {
-	if noted, ok := ctx.Value(failureKey{}).(*atomic.Pointer[fakecloud.Error]); ok {
-		noted.Store(failure)
+	if e, ok := ctx.Value(exchangeKey{}).(*exchange); ok {
+		e.failure.Store(failure)
 	}
 }
 
 // Serve has an API answer a request. It then applies the faults that look the same under every
 // wire protocol, so that no API has to know of them: a connection that fails, and a 429 with Retry-After.
-func Serve(api fakecloud.API, cloud fakecloud.Cloud, r *http.Request) (*http.Response, error) {
-	var noted atomic.Pointer[fakecloud.Error]
-	response, err := api.Serve(cloud, r.WithContext(context.WithValue(r.Context(), failureKey{}, &noted)))
-	failure := noted.Load()
+func Serve(api fakecloud.API, cloud fakecloud.Cloud, r *http.Request, warn func(string)) (*http.Response, error) {
+	e := &exchange{warn: warn}
+	response, err := api.Serve(cloud, r.WithContext(context.WithValue(r.Context(), exchangeKey{}, e)))
+	failure := e.failure.Load()
 	switch {
 	case failure == nil || fakecloud.CodeOf(err) == fakecloud.Unsupported:
 	case failure.Cause != nil:

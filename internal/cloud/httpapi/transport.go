@@ -17,6 +17,8 @@ type Transport struct {
 	Loopback string
 	// Refuse is called, from any goroutine, for each request that is not modelled.
 	Refuse func(error)
+	// Warn is called, from any goroutine, with what the API has to say of a request that it served all the same.
+	Warn func(string)
 }
 
 // RoundTrip implements http.RoundTripper.
@@ -31,7 +33,7 @@ func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) {
 		t.Refuse(err)
 		return nil, err
 	}
-	response, err := Serve(t.API, t.Cloud, r)
+	response, err := Serve(t.API, t.Cloud, r, t.Warn)
 	if fakecloud.CodeOf(err) == fakecloud.Unsupported {
 		t.Refuse(err)
 	}

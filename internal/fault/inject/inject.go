@@ -195,9 +195,10 @@ func (in *Injector) addToEffect(effect *sim.FaultEffect, armed *armedFault, firi
 	return true
 }
 
-// matchesCall reports whether a call passes a fault's "op", "object" and "sets" filters.
+// matchesCall reports whether a call passes a fault's "op", "action", "object" and "sets" filters.
 func matchesCall(f scenarios.Fault, call *history.Call) bool {
-	return f.Op.Matches(call.Op) && fault.MatchesObject(f.Object, call.For) && (f.Sets == "" || slices.Contains(call.Sets, f.Sets))
+	return f.Calls().Matches(call.Op) && fault.MatchesAction(f.Action, call.Action) && fault.MatchesObject(f.Object, call.For) &&
+		(f.Sets == "" || slices.Contains(call.Sets, f.Sets))
 }
 
 // shouldFire applies a fault's "times" and "probability". The chance is drawn for the

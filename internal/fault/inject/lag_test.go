@@ -17,8 +17,8 @@ var _ = Describe("a lag", func() {
 		loaded, err := scenarios.Parse("lags.yaml", []byte(`
 apiVersion: soaksim/v1
 name: lags
-cloud: {readDelay: 1s, listDelay: 2s, writeDelay: 3s, createTime: 4s, deleteTime: 5s}
-kube: {watchDelay: 6s}
+cloud: {readDelay: 1s, listDelay: 2s, writeDelay: 3s, createTime: 4s, deleteTime: 5s, updateTime: 6s, operationDelay: 7s}
+kube: {watchDelay: 8s}
 `))
 		Expect(err).NotTo(HaveOccurred())
 		specs, err := loaded[0].Specs(nil)
@@ -31,7 +31,7 @@ kube: {watchDelay: 6s}
 		for _, lag := range fault.Lags() {
 			found = append(found, inject.RangeOf(&spec, lag).Max/time.Second)
 		}
-		Expect(found).To(Equal([]time.Duration{1, 2, 3, 4, 5, 6}))
+		Expect(found).To(Equal([]time.Duration{1, 2, 3, 4, 5, 6, 7, 8}))
 	})
 
 	It("is switched off in one spec, and not in its copies", func() {

@@ -26,14 +26,18 @@ func (l *Locator) Locate(call *history.Call) history.Place {
 	if call.For != (history.Ref{}) {
 		l.count(call, call.For)
 	}
-	place := history.Place{Op: call.Op, Object: call.For, Sets: crossplane.MainAnnotation(call.Sets)}
+	place := history.Place{Op: call.Op, Object: call.For, Sets: crossplane.MainAnnotation(call.Sets), Action: call.Action}
 	place.Nth = l.counts[place]
 	return place
 }
 
 // count counts a call under one object filter: once with no annotation, and once for each that it sets.
+// A call to the cloud sets none, and is counted among those of its action too.
 func (l *Locator) count(call *history.Call, object history.Ref) {
 	l.counts[history.Place{Op: call.Op, Object: object}]++
+	if call.Action != "" {
+		l.counts[history.Place{Op: call.Op, Object: object, Action: call.Action}]++
+	}
 	for _, annotation := range call.Sets {
 		l.counts[history.Place{Op: call.Op, Object: object, Sets: annotation}]++
 	}
@@ -45,6 +49,7 @@ func AtPlace(f scenarios.Fault, place history.Place) scenarios.Fault {
 	f.Op = place.Op
 	f.Object = objectFilter(place.Object)
 	f.Sets = place.Sets
+	f.Action = place.Action
 	f.Nth = place.Nth
 	return f
 }

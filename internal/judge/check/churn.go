@@ -70,7 +70,7 @@ func newChurnCheck() eventCheck {
 		found := c.judgeLastWrite(s, e)
 		c.forgetIfDisturbed(s, e)
 		switch call := e.Call; {
-		case call == nil || !call.Op.IsCloudWrite() || len(call.Struck) > 0:
+		case call == nil || !call.Op.IsCloudWrite() || len(call.Struck) > 0 || call.Detail == history.GoingToFail:
 		case call.Outcome == history.OK:
 			c.write = e
 		default:
@@ -88,7 +88,7 @@ func (c *churnCheck) forgetIfDisturbed(s *state.State, e *history.Event) {
 	case e.Object != nil && !e.ByController && e.By != history.Cloud:
 		// One object's resource may depend on the others, as a list of peers does.
 		clear(c.quiet)
-	case e.Call != nil && (len(e.Call.Struck) > 0 || len(e.Call.Missed) > 0):
+	case e.Call != nil && (len(e.Call.Struck) > 0 || len(e.Call.Missed) > 0 || e.Call.Detail == history.GoingToFail):
 		delete(c.quiet, s.Object(e.Call.For))
 	case e.Object != nil:
 		if o := s.Object(e.Object.Ref); o.Edits != o.Previous.Edits || o.Deleting != o.Previous.Deleting {
@@ -97,7 +97,7 @@ func (c *churnCheck) forgetIfDisturbed(s *state.State, e *history.Event) {
 	case e.Resource != nil:
 		r := s.Resource(e.Resource.Kind, e.Resource.ID)
 		c.lagUntil[r.Owner] = max(c.lagUntil[r.Owner], r.GetAt, r.ListAt)
-		if r.Change == history.Restored {
+		if r.Change == history.Restored || (r.Broken && !e.ByController) {
 			delete(c.quiet, r.Owner)
 		}
 	}
@@ -126,7 +126,7 @@ func (c *churnCheck) judgeRefusedWrite(s *state.State, e *history.Event) []resul
 	if !hasAllParts(s, o) || !c.quietOf(o).refused.add(e.At, needlessRounds) {
 		return nil
 	}
-	return churn(o, e.At, unprovoked+"the controller keeps sending a "+string(call.Op)+" that is refused as "+call.Outcome)
+	return churn(o, e.At, unprovoked+"the controller keeps sending a "+call.Label()+" that is refused as "+call.Outcome)
 }
 
 // judgeLastWrite judges the write that came just before an event, if there was one.
@@ -137,8 +137,16 @@ func (c *churnCheck) judgeLastWrite(s *state.State, next *history.Event) []resul
 	write, call := c.write, c.write.Call
 	c.write = nil
 	r := s.Resource(call.Kind, call.Name)
+	if old := next.Resource; r == nil && old != nil && call.Op == history.CloudCreate {
+		// The call replaces a resource, and the new one comes with a later event.
+		c.quietOf(s.Object(call.For)).deleted[old.Kind] = old.Change == history.Deleted
+		c.write = write
+	}
+	if r == nil {
+		return nil
+	}
 	o := cmp.Or(s.Object(call.For), r.Owner)
-	hadEffect := next.Resource != nil && next.By == write.By && next.Resource.ID == call.Name
+	hadEffect := next.Resource != nil && next.By == write.By
 	if o != nil && (o.Deleting || o.Gone) {
 		return nil
 	}
@@ -164,7 +172,7 @@ func (q *quietTime) add(write *history.Event, r *state.Resource, hadEffect, sett
 	case !settled:
 	case !hadEffect:
 		if q.needless.add(write.At, needlessRounds) {
-			return "the controller keeps sending a " + string(op) + " that changes nothing in " + r.ID
+			return "the controller keeps sending a " + write.Call.Label() + " that changes nothing in " + r.ID
 		}
 	case isBackToEarlierState(r):
 		if q.needless.add(write.At, needlessRounds) {

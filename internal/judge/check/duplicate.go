@@ -26,7 +26,7 @@ func findDuplicates(s *state.State) []result.Violation {
 		key := group{owner: r.Owner, kind: r.Kind}
 		older := slices.DeleteFunc(existing[key], func(old *state.Resource) bool {
 			wasDeleted := old.DeletedStep != 0 && old.DeletedStep < r.CreatedStep
-			return wasDeleted || (r.Owner.EditReplaces && wasOutdatedBefore(old, r))
+			return wasDeleted || ((r.Owner.EditReplaces || old.Broken) && wasOutdatedBefore(old, r))
 		})
 		if original := duplicated(r, older); original != nil && r.MadeByController() {
 			message := r.ID + " was made for " + r.Owner.Ref.String() + " while " + original.ID + " existed" + duplicateHint(original, r)

@@ -130,6 +130,8 @@ func contradictionOfPart(s *state.State, o *history.Object, part history.Part, a
 		switch seen := readAt(s, part, id, at); {
 		case seen == nil || seen.Change == history.Deleted:
 			contradiction = "missed " + id
+		case seen.Broken && !o.ObserveOnly:
+			contradiction = "shown that the create of " + id + " has failed"
 		case state.DiffersFromSpec(o, seen):
 			contradiction = "shown " + id + " to differ from its spec"
 		default:

@@ -69,6 +69,8 @@ func whyNotConverged(s *state.State, o *state.Object, patience time.Duration) st
 			name = part.Kind + " " + name
 		}
 		why = "records " + name + ", which does not exist"
+	case !o.Ready && outOfLine != nil && outOfLine.Broken:
+		why = "is not ready after settling, and the create of " + outOfLine.ID + " has failed"
 	case !o.Ready:
 		why = "is not ready after settling"
 	case s.LackingKind(o) != "":

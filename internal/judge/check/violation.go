@@ -32,7 +32,7 @@ func resourceViolation(finding result.Finding, r *state.Resource, at time.Durati
 
 // describeCall returns text such as "cloud.create by controller#1 at 00:00.15 (lose-reply)".
 func describeCall(e *history.Event) string {
-	text := string(e.Call.Op) + " by " + e.By + " at " + explain.FormatTime(e.At)
+	text := e.Call.Label() + " by " + e.By + " at " + explain.FormatTime(e.At)
 	if len(e.Call.Struck) > 0 {
 		text += " (" + strings.Join(e.Call.Struck, ", ") + ")"
 	}

@@ -15,7 +15,7 @@ const timeToStoreID = 5 * time.Minute
 
 // A wrongDeleteCheck finds the controller's deletions of resources that it has no claim to.
 type wrongDeleteCheck struct {
-	// deletedFor is the object for which the latest delete was called, or nil.
+	// deletedFor is the object for which the latest write was called, or nil. A handler's update can delete too.
 	deletedFor *state.Object
 	// unrecorded holds, for each resource that was deleted before any object had recorded it, the event of that deletion.
 	unrecorded map[*state.Resource]*history.Event
@@ -25,7 +25,7 @@ func newWrongDeleteCheck() eventCheck {
 	c := &wrongDeleteCheck{unrecorded: map[*state.Resource]*history.Event{}}
 	return func(s *state.State, e *history.Event) []result.Violation {
 		switch {
-		case e.Call != nil && e.Call.Op == history.CloudDelete:
+		case e.Call != nil && e.Call.Op.IsCloudWrite():
 			c.deletedFor = s.Object(e.Call.For)
 		case e.Resource != nil && e.ByController && (e.Resource.Change == history.Deleting || e.Resource.Change == history.Deleted):
 			return c.judgeDeletion(s, e)

@@ -17,11 +17,16 @@ const (
 	maxErrorLength = 400
 )
 
-// closingLines returns the remarks that end a story: the controller's last error, the faults behind a stuck
+// closingLines returns the remarks that end a story: a reply that the controller could not decode, its last error, the faults behind a stuck
 // object, whether events are missing, and either that the failure is flaky or what shrinking achieved.
 func closingLines(f result.Failure, allEvents bool) []string {
 	var lines []string
-	if last := f.Violation.LastError; last.Text != "" {
+	undecoded := f.Violation.DecodingError
+	if undecoded.Text != "" {
+		lines = append(lines, "The controller could not decode "+escape.Line(replyBefore(f, undecoded))+", at "+FormatTime(undecoded.At)+
+			", so check the cloud's description: "+escape.Clip(escape.Line(undecoded.Text), maxErrorLength))
+	}
+	if last := f.Violation.LastError; last.Text != "" && last.Text != undecoded.Text {
 		lines = append(lines, "Last error, at "+FormatTime(last.At)+": "+escape.Clip(escape.Line(last.Text), maxErrorLength))
 	}
 	// An object is found stuck long after its cause, which the steps may have no room for.
@@ -38,6 +43,17 @@ func closingLines(f result.Failure, allEvents bool) []string {
 		lines = append(lines, shrinking)
 	}
 	return lines
+}
+
+// replyBefore names the reply that an error of the controller is most likely about: that to the last call to the
+// cloud which its process made for the failure's object.
+func replyBefore(f result.Failure, reported history.Log) string {
+	for _, e := range slices.Backward(f.History.Events) {
+		if c := e.Call; c != nil && c.Op.IsCloud() && e.At <= reported.At && e.By == reported.By && c.For == f.Violation.Object {
+			return "the reply to " + c.Label()
+		}
+	}
+	return "a reply"
 }
 
 // describeShrinking says how much of the original failure was left after shrinking, as in
@@ -79,7 +95,7 @@ func describeFaults(f result.Failure) string {
 		case e.Fault != nil && e.Fault.Call == nil:
 			name = strings.TrimPrefix(describeFault(e.Fault), "fault: ")
 		case e.Call != nil && len(e.Call.Struck) > 0:
-			name = strings.Join(e.Call.Struck, " and ") + " at " + string(e.Call.Op)
+			name = strings.Join(e.Call.Struck, " and ") + " at " + e.Call.Label()
 			if e.Call.For != (history.Ref{}) {
 				name += " for " + e.Call.For.String()
 			}

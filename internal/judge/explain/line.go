@@ -5,6 +5,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -62,7 +63,7 @@ func Line(e history.Event) string {
 // describeCall gives a call's operation and subject, the annotations that it sets, its
 // outcome unless that is a plain success, what it missed or what blocked it, and the faults that affected it.
 func describeCall(c *history.Call) string {
-	text := string(c.Op)
+	text := c.Label()
 	switch {
 	case c.Op == history.CloudCreate && c.Name != "":
 		text += " -> " + c.Name
@@ -70,7 +71,7 @@ func describeCall(c *history.Call) string {
 		text += " " + c.Name
 	case c.Name != "":
 		text += " " + c.Kind + "/" + c.Name
-	default:
+	case c.Action == "":
 		text += " " + c.Kind
 	}
 	if len(c.Sets) > 0 {
@@ -93,6 +94,9 @@ func describeCall(c *history.Call) string {
 		text += ", though it exists"
 	case len(c.Missed) > 0:
 		text += "  misses " + strings.Join(c.Missed, " and ")
+	}
+	if c.Detail != "" {
+		text += "  (" + c.Detail + ")"
 	}
 	if len(c.Struck) > 0 {
 		text += faultPrefix + strings.Join(c.Struck, ", ")
@@ -147,6 +151,9 @@ func describeResource(at time.Duration, r *history.Resource) string {
 	if r.Drifted && r.Change == history.Updated {
 		text += ", drifted"
 	}
+	if r.Broken && r.Change == history.Updated {
+		text += ", broken by its failed create"
+	}
 	return text + describeLag(at, r)
 }
 
@@ -169,7 +176,7 @@ func describeFault(f *history.Fault) string {
 	case f.Op != "":
 		text += " of " + string(f.Op)
 	case f.Call != nil:
-		text += " at " + string(f.Call.Op)
+		text += " at " + cmp.Or(f.Call.Action, string(f.Call.Op))
 	case f.Object != (history.Ref{}):
 		text += " of " + f.Object.String()
 	}

@@ -164,7 +164,7 @@ func (s *selector) isRoutineCall(c *history.Call) bool {
 		return false
 	case history.CloudGet, history.CloudList:
 		// The first read that works again shows when a series of failures ended, so it is not routine.
-		failed := c.Outcome != history.OK || len(c.Struck) > 0 || len(c.Missed) > 0
+		failed := c.Outcome != history.OK || len(c.Struck) > 0 || len(c.Missed) > 0 || c.Detail != ""
 		previousFailed := s.lastReadFailed[c.Name]
 		s.lastReadFailed[c.Name] = failed
 		return !failed && !previousFailed

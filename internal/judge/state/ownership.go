@@ -86,8 +86,11 @@ func (s *State) Superseded(o *Object) *Resource {
 	return nil
 }
 
-// IsReplaceable reports whether the object's kind says that an edit replaces its resource, and r is one that is due for that.
-func (o *Object) IsReplaceable(r *Resource) bool { return o.EditReplaces && r.OutdatedStep != 0 }
+// IsReplaceable reports whether r is broken, or else whether the object's kind says that an edit replaces its
+// resource, and r is one that is due for that.
+func (o *Object) IsReplaceable(r *Resource) bool {
+	return r.Broken || (o.EditReplaces && r.OutdatedStep != 0)
+}
 
 // Leaked returns the resources that nothing accounts for: no object records them, and no [Halt] explains them.
 func (s *State) Leaked() []*Resource {

@@ -110,14 +110,14 @@ func wantsOf(o *history.Object, r *history.Resource) map[string]string {
 }
 
 // DiffersFromSpec reports whether a resource is not as an object wants it. Where the target
-// does not say how to read the spec, only a drift fault makes it differ.
+// does not say how to read the spec, only a drift fault or a failed create makes it differ.
 func DiffersFromSpec(o *history.Object, r *history.Resource) bool {
 	if o.ObserveOnly {
 		return false
 	}
 	wants := wantsOf(o, r)
-	if wants == nil {
-		return r.Drifted
+	if wants == nil || r.Broken {
+		return r.Drifted || r.Broken
 	}
 	for field, want := range wants {
 		if r.Fields[field] != want {

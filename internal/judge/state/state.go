@@ -142,8 +142,8 @@ type Resource struct {
 	UnrecordedSince time.Duration
 	// vanished is set if it went without having been deleted by the controller.
 	vanished bool
-	// OutdatedStep is the number of the event from which it no longer fitted its object, through an edit or
-	// a drift, or 0.
+	// OutdatedStep is the number of the event from which it no longer fitted its object, through an edit,
+	// a drift or a failed create, or 0.
 	OutdatedStep int
 }
 

@@ -27,11 +27,11 @@ func (t *Tracker) applyResource(e *history.Event) {
 }
 
 // isOutdatedByChange reports whether the latest change to a resource has left it unfit for its owner. Either it
-// has drifted, or the controller has just worked from the spec as it was before an edit.
+// has drifted or is broken, or the controller has just worked from the spec as it was before an edit.
 func isOutdatedByChange(r *Resource) bool {
 	o := r.Owner
-	if r.Drifted || o.editStep == 0 {
-		return r.Drifted
+	if r.Drifted || r.Broken || o.editStep == 0 {
+		return r.Drifted || r.Broken
 	}
 	for field, want := range wantsOf(o.Object, r.Resource) {
 		if got, has := r.Fields[field]; has && got != want {

@@ -27,6 +27,9 @@ func (s *shrinker) simplify() {
 		func(c *scenarios.Spec) { c.Cloud.BackwardReads = 0 },
 		func(c *scenarios.Spec) { c.Cloud.FalseNotFound = 0 },
 		func(c *scenarios.Spec) { c.Cloud.CreateFailure, c.Cloud.DeleteFailure = 0, 0 },
+		func(c *scenarios.Spec) { c.Cloud.UpdateFailure = 0 },
+		func(c *scenarios.Spec) { c.Cloud.OperationLifetime = 0 },
+		func(c *scenarios.Spec) { c.Cloud.PageSize = 0 },
 		func(c *scenarios.Spec) { c.Cloud.Throttle = scenarios.Throttle{} },
 		func(c *scenarios.Spec) { c.Cloud.ListDelay = nil },
 	}

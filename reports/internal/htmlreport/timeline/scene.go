@@ -158,10 +158,11 @@ func describeObjectChange(e history.Event, before *history.Object) string {
 func (s *scene) markCall(e history.Event) {
 	call := e.Call
 	if len(call.Struck) > 0 {
-		s.faults.addMark(e, svg.Bolt, faultMark, strings.Join(call.Struck, ", ")+": "+string(call.Op))
+		s.faults.addMark(e, svg.Bolt, faultMark, strings.Join(call.Struck, ", ")+": "+call.Label())
 	}
-	// The label is the verb, as "create" of "cloud.create", or else the annotations that the call sets.
-	_, label, _ := strings.Cut(string(call.Op), ".")
+	// The label is the verb, as "create" of "cloud.create", unless the call has a name or sets annotations.
+	_, verb, _ := strings.Cut(string(call.Op), ".")
+	label := cmp.Or(call.Action, verb)
 	if len(call.Sets) > 0 {
 		label = crossplane.Abbreviate(strings.Join(call.Sets, " + "))
 	}

@@ -41,7 +41,7 @@ func decodeText(data []byte) (string, error) {
 }
 
 // unmarkedDecoder returns the decoder to use if data has no byte order mark. The
-// scenario format allows UTF-16 without a mark. Such a file starts with an ASCII
+// formats of soaksim allow UTF-16 without a mark. Such a file starts with an ASCII
 // character, one of whose two bytes is zero. Any other file is UTF-8.
 func unmarkedDecoder(data []byte) transform.Transformer {
 	switch {

@@ -1,22 +1,22 @@
-package rest
+package jsonvalue
 
 import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 )
 
-func mustDecodeObject(text string) object {
+func mustDecodeObject(text string) Object {
 	GinkgoHelper()
-	value, ok := decode(text)
+	value, ok := Decode(text)
 	Expect(ok).To(BeTrue(), text)
-	return value.(object)
+	return value.(Object)
 }
 
 // A resource and a request's body are always objects, so other targets and patches occur only as fields.
 var _ = DescribeTable("A merge patch", func(target, patch, want string) {
-	merged, err := mergePatch(mustDecodeObject(target), mustDecodeObject(patch))
+	merged, err := MergePatch(mustDecodeObject(target), mustDecodeObject(patch))
 	Expect(err).NotTo(HaveOccurred())
-	Expect(encode(merged)).To(Equal(want))
+	Expect(Encode(merged)).To(Equal(want))
 },
 	Entry("changes nothing when it is empty", `{"a":1}`, `{}`, `{"a":1}`),
 	Entry("merges nested objects", `{"a":{"b":1,"c":2}}`, `{"a":{"c":3,"d":4}}`, `{"a":{"b":1,"c":3,"d":4}}`),

@@ -3,6 +3,7 @@ package yamltree
 import (
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -16,8 +17,8 @@ type yamlReader struct {
 }
 
 // readYAML returns the root of each document in text that is not empty.
-func readYAML(text string) ([]*Node, error) {
-	masked, unmask := maskSpecialCharacters(text)
+func readYAML(text string, toMask *regexp.Regexp) ([]*Node, error) {
+	masked, unmask := maskSpecialCharacters(text, toMask)
 	roots, err := parseYAML(masked)
 	if err != nil {
 		return nil, syntaxError(masked, err)
@@ -81,6 +82,7 @@ func (r *yamlReader) readValue(n *yaml.Node, depth int) (*Node, error) {
 	case n.Tag != "!!null":
 		node.Kind = Scalar
 		node.Text = r.unmask.Replace(n.Value)
+		node.Typed = n.Tag == "!!int" || n.Tag == "!!float" || n.Tag == "!!bool"
 	}
 	return node, nil
 }

@@ -6,6 +6,7 @@ package yamltree
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/soaksim/soaksim/internal/text/literal"
@@ -35,6 +36,8 @@ type Node struct {
 	Key string
 	// Text is the value of a Scalar as it was written, so that "010" and "no" are not converted.
 	Text string
+	// Typed is set on a Scalar that is written as a number or a boolean, with no quotes.
+	Typed bool
 	// Children are the items of a List or the members of a Mapping, in order.
 	Children []*Node
 }
@@ -72,7 +75,12 @@ type File struct {
 }
 
 // Read parses the contents of a YAML or JSON file. Its error is always an *Error.
-func Read(data []byte) (File, error) {
+func Read(data []byte) (File, error) { return read(data, maskCandidate) }
+
+// ReadWithPlaceholders is Read for a file in which {name} is text, and needs no quotes. To YAML it is a mapping.
+func ReadWithPlaceholders(data []byte) (File, error) { return read(data, maskCandidateInTemplates) }
+
+func read(data []byte, toMask *regexp.Regexp) (File, error) {
 	if len(data) > MaxBytes {
 		return File{}, errorAt(1, "the file is larger than the limit of 1 MiB")
 	}
@@ -87,7 +95,7 @@ func Read(data []byte) (File, error) {
 	if json.Valid([]byte(withoutComments)) {
 		documents, err = readJSON(withoutComments)
 	} else {
-		documents, err = readYAML(text)
+		documents, err = readYAML(text, toMask)
 	}
 	return File{Text: text, Documents: documents}, err
 }

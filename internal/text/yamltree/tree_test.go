@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/soaksim/soaksim/scenarios/internal/yamltree"
+	"github.com/soaksim/soaksim/internal/text/yamltree"
 )
 
 // formatTree writes a tree on one line, with the line number of each key.

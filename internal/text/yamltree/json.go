@@ -60,6 +60,8 @@ func (r *jsonReader) readValue(depth int) (*Node, error) {
 	default:
 		node.Kind = Scalar
 		node.Text = fmt.Sprint(token)
+		_, isString := token.(string)
+		node.Typed = !isString
 	}
 	if err := r.countValue(node.Line, depth, len(node.Text)); err != nil {
 		return nil, err

@@ -7,8 +7,11 @@ import (
 )
 
 var (
-	// maskCandidate matches a reference such as ${name}, or stars and the name character after them, if any.
-	maskCandidate = regexp.MustCompile(`\$\{[\w. -]*\}|\*+[\w-]?`)
+	// maskCandidate matches a reference such as ${name}, a placeholder in a path such as /{id}, or stars and the
+	// name character after them, if any.
+	maskCandidate = regexp.MustCompile(`\$\{[\w. -]*\}|/\{[\w.-]+\}|\*+[\w-]?`)
+	// maskCandidateInTemplates also matches a placeholder that stands anywhere else.
+	maskCandidateInTemplates = regexp.MustCompile(maskCandidate.String() + `|\{[\w.-]+\}`)
 	// aliasStart matches those candidates that start a YAML alias such as *name, which must stay as it is.
 	aliasStart = regexp.MustCompile(`^\*[\w-]$`)
 	// longUnicodeEscape matches an escape such as \U00040000 in a quoted string.
@@ -19,11 +22,11 @@ var (
 // may hold without quotes. It replaces the braces of references, and the stars that start
 // no alias, with characters that mean nothing to YAML. Lines and columns stay as they are.
 // unmask puts the original characters back into the parsed values.
-func maskSpecialCharacters(text string) (masked string, unmask *strings.Replacer) {
+func maskSpecialCharacters(text string, candidate *regexp.Regexp) (masked string, unmask *strings.Replacer) {
 	standIns := unusedRunes(text, 3)
 	openBrace, closeBrace, star := standIns[0], standIns[1], standIns[2]
 	hide := strings.NewReplacer("{", openBrace, "}", closeBrace, "*", star)
-	masked = maskCandidate.ReplaceAllStringFunc(text, func(match string) string {
+	masked = candidate.ReplaceAllStringFunc(text, func(match string) string {
 		if aliasStart.MatchString(match) {
 			return match
 		}
