@@ -113,6 +113,12 @@ var _ = Describe("A troubled cloud", func() {
 		Expect(start("", "{kind: error, op: cloud.*, definite: true}").send("DescribeVpcs")).To(failWith(403, "UnauthorizedOperation"))
 	})
 
+	It("lets a fault aim at one action", func() {
+		e := start("", "{kind: error, action: CreateSubnet}")
+		Expect(e.send("CreateSubnet", "VpcId="+e.vpc(), "CidrBlock=10.0.1.0/24").Status).To(Equal(http.StatusServiceUnavailable))
+		Expect(e.requestedResources()).To(HaveLen(1))
+	})
+
 	It("throttles", func() {
 		e := start("throttle: {reads: {burst: 1, rate: 0.001}}")
 		e.must("DescribeVpcs")

@@ -59,7 +59,7 @@ func (c *call) create(tx transaction.Tx) (*http.Response, error) {
 	col := c.collection
 	request, err := c.createRequest()
 	if err == nil && c.table.strict {
-		err = c.checkParents(tx.Find)
+		err = cmp.Or(c.checkParents(tx.Find), c.checkScopeOfID(tx, request.Name))
 	}
 	if err != nil {
 		return nil, err
@@ -74,6 +74,19 @@ func (c *call) create(tx transaction.Tx) (*http.Response, error) {
 		return nil, err
 	}
 	return c.reply(tx, Create, made, cmp.Or(c.status, http.StatusCreated))
+}
+
+// checkScopeOfID refuses an ID that a caller has chosen and that is in use in another scope, unless the description
+// says whether that is allowed. Many clouds would make a second resource, so a conflict could hide a leak.
+func (c *call) checkScopeOfID(tx transaction.Tx, id string) error {
+	col := c.collection
+	if !col.callerChoosesIDs() || col.FullID != "" || col.UniqueNames {
+		return nil
+	}
+	if r, exists := tx.Peek(fakecloud.Key{Kind: col.Kind, ID: id}); exists && !c.isInScopes(col, r) {
+		return c.refuse("the %s %q exists in another scope: give a fullID if that is allowed, and uniqueNames if not", col.Kind, id)
+	}
+	return nil
 }
 
 // put creates the resource that the path names or, if that exists, updates it.

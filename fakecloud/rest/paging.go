@@ -42,6 +42,7 @@ type PagingStyle string
 const (
 	ByNumber PagingStyle = "number"
 	ByOffset PagingStyle = "offset"
+	// ByCursor takes the {next} of the page before, or the ID of that page's last item.
 	ByCursor PagingStyle = "cursor"
 	// NoPaging gives a collection's list one page, although the API has Paging.
 	NoPaging PagingStyle = "none"
@@ -86,6 +87,8 @@ type pageRequest struct {
 	// at counts from 0: it is the page's number, the offset, or the position that the cursor holds.
 	at   int
 	size int
+	// after is a cursor that is not one of ours. It may be the ID of an item.
+	after string
 }
 
 // readPage takes from the request which page it wants.
@@ -108,8 +111,13 @@ func (c *call) readPage(p *paging) error {
 	}
 	text := given
 	if p.By == ByCursor {
-		decoded, _ := base64.RawURLEncoding.DecodeString(given) // What is not a cursor is no number either.
-		_, text, _ = strings.Cut(string(decoded), cursorPrefix)
+		decoded, _ := base64.RawURLEncoding.DecodeString(given) // What does not decode lacks the prefix too.
+		position, isOurs := strings.CutPrefix(string(decoded), cursorPrefix)
+		if !isOurs {
+			c.page.after = given
+			return nil
+		}
+		text = position
 	}
 	at, err := strconv.Atoi(text)
 	if err != nil || at < 0 || at > maxPageNumber {

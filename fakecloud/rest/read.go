@@ -38,6 +38,12 @@ func (c *call) list(tx transaction.Tx) (*http.Response, error) {
 			return nil, err
 		}
 	}
+	if after := c.page.after; after != "" {
+		c.page.at = tx.Position(col.keyOf(tx, after, c.values))
+		if c.page.at == 0 {
+			return nil, rejected("%q is not a valid %s", after, c.page.Param)
+		}
+	}
 	var renderError error
 	render := func(r fakecloud.Resource) jsonvalue.Object {
 		shown, err := col.render(r, false)

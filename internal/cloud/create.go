@@ -90,6 +90,7 @@ func (p createPlan) firstState() fakecloud.State {
 // startCreate carries out the plan for a resource that has just been stored in the plan's first state.
 func (l *Ledger) startCreate(e *entry, plan createPlan) *work {
 	w := l.beginWork(history.CloudCreate, e)
+	e.creation = w
 	if plan.firstState() == fakecloud.Ready {
 		l.endWork(w, false)
 		return w

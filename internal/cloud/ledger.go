@@ -81,9 +81,10 @@ type entry struct {
 	broken bool
 	// position orders the entries of a kind as lists show them.
 	position int
-	// last is the latest state that the resource had while it existed, and deletion the work of its latest delete.
-	last     *fakecloud.Resource
-	deletion *work
+	// last is the latest state that the resource had while it existed.
+	last *fakecloud.Resource
+	// creation and deletion are the works of its latest create and its latest delete.
+	creation, deletion *work
 }
 
 // A version is one state of an entry, with the times from which gets and lists show it. Its resource is

@@ -31,6 +31,11 @@ type user struct {
 
 func use(t *testing.T, seed int64, configure func(*scenarios.Cloud), act func(u user)) {
 	t.Helper()
+	useKinds(t, seed, []fakecloud.Kind{{Name: "vpc", DriftField: "size"}, {Name: "subnet"}}, configure, act)
+}
+
+func useKinds(t *testing.T, seed int64, kinds []fakecloud.Kind, configure func(*scenarios.Cloud), act func(u user)) {
+	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		config := scenarios.New("").Cloud
 		config.Latency = scenarios.Range{}
@@ -38,7 +43,7 @@ func use(t *testing.T, seed int64, configure func(*scenarios.Cloud), act func(u 
 		u := user{Gomega: NewWithT(t), sim: recording.New(seed)}
 		u.sim.EnterPhase(history.Chaos)
 		u.process = u.sim.StartProcess("p#1")
-		u.ledger = cloud.New(u.sim, config, []fakecloud.Kind{{Name: "vpc", DriftField: "size"}, {Name: "subnet"}})
+		u.ledger = cloud.New(u.sim, config, kinds)
 		u.Cloud = u.ledger.Conn(u.process, func() int { return 1 })
 		go func() { _ = u.sim.Run() }()
 		defer u.behind(u.sim.Stop)

@@ -114,8 +114,14 @@ func (t *tx) Search(q fakecloud.Query, show transaction.Showing, matches func(fa
 	return t.ledger.list(q, show, matches, t.record), nil
 }
 
-func (t *tx) Position(k fakecloud.Key) int { return t.ledger.find(k).position }
-func (t *tx) PageLimit() int               { return t.ledger.config.PageSize }
+func (t *tx) Position(k fakecloud.Key) int {
+	if e := t.ledger.find(k); e != nil {
+		return e.position
+	}
+	return 0
+}
+
+func (t *tx) PageLimit() int { return t.ledger.config.PageSize }
 
 func (t *tx) Update(k fakecloud.Key, change func(*fakecloud.Resource) error) (fakecloud.Resource, error) {
 	return t.ledger.update(t.by, k, change)

@@ -28,8 +28,13 @@ func (l *Ledger) updateSlowly(by string, k fakecloud.Key, change func(*fakecloud
 	if err != nil {
 		return fakecloud.Resource{}, err
 	}
-	const setting = "cloud.updateFailure"
-	fails := l.randomFailure(setting, e.choiceKey, l.config.UpdateFailure)
+	if next.State == fakecloud.Creating {
+		// The change becomes part of the create, and so must not seem to be done before that is.
+		l.storeIfChanged(by, e, next)
+		l.latestWork = e.creation
+		return l.asRead(next), nil
+	}
+	fails := l.randomFailure("cloud.updateFailure", e.choiceKey, l.config.UpdateFailure)
 	if fails {
 		record.Detail = history.GoingToFail
 	} else {

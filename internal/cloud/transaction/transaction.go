@@ -48,7 +48,8 @@ type Tx interface {
 	// Read is Get, and Search is List, with a choice of what they show.
 	Read(k fakecloud.Key, show Showing) (fakecloud.Resource, error)
 	Search(q fakecloud.Query, show Showing, matches func(fakecloud.Resource) bool) ([]fakecloud.Resource, error)
-	// Position is a resource's place in lists. It grows with each new one, so a cursor can hold it.
+	// Position is a resource's place in lists, or 0 if there never was one. It grows with each new resource, so a
+	// cursor can hold it.
 	Position(k fakecloud.Key) int
 	// PageLimit is the most items that the scenario lets a page hold, or 0.
 	PageLimit() int

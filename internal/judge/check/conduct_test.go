@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"fmt"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -26,6 +27,11 @@ var _ = DescribeTable("stale-status", finds,
 		healthy().write(a, func(o *history.Object) { o.ObserveOnly = true }).drift("x", true).wait(20*minute).finish()),
 	Entry("a spec that is not applied",
 		healthy().write(a, func(o *history.Object) { o.Wants = map[string]string{"size": "2"} }).wait(6*minute).finish(), "stale-status"),
+	Entry("a broken resource", healthy().breaks("x").wait(6*minute).finish(), "stale-status"),
+	Entry("one that the object owns up to", healthy().breaks("x").write(a, unsynced(true)).wait(20*minute).finish(), "stuck"),
+	Entry("one that it replaces", healthy().breaks("x").wait(minute).made(a, "y").call(history.Call{Op: history.CloudDelete, For: a, Name: "x"}).
+		resource("controller#1", history.Resource{ID: "x", Change: history.Deleted, Broken: true}).wait(6*minute).finish()),
+	Entry("one that it replaces and keeps", healthy().breaks("x").wait(minute).made(a, "y").wait(6*minute).finish(), "leak x"),
 	Entry("a vanished resource", healthy().vanish("x").wait(6*minute).made(a, "y").finish(), "stale-status"),
 	Entry("a long outage", healthy().outage("cloud.*", 6*minute).wait(10*minute).finish(), "stale-status"),
 	Entry("an outage of writes only", healthy().outage(history.CloudCreate, 6*minute).wait(10*minute).finish()),
@@ -97,6 +103,11 @@ var _ = DescribeTable("pending-violation", finds,
 		announced().pend(a).refused(history.Call{}).wait(time.Second).fail(a).create(a, "x").record(a, "x").finish(), "pending-violation"),
 	Entry("a stamp rewritten within the second", announced().pend(a).refused(history.Call{}).fail(a).create(a, "x").record(a, "x").finish()),
 	Entry("an earlier create with no outcome", announced().pend(a).refused(history.Call{}).wait(time.Second).made(a, "x").finish(), "pending-violation"),
+	Entry("another action after a clear refusal", announced().pend(a).
+		call(history.Call{Op: history.CloudCreate, For: a, Action: "Rotate", Outcome: "NotFound"}).wait(time.Second).made(a, "x").finish()),
+	Entry("another action after a fault", announced().pend(a).
+		call(history.Call{Op: history.CloudCreate, For: a, Action: "Rotate", Outcome: history.NoEffect, Struck: []string{"error"}}).
+		wait(time.Second).made(a, "x").finish(), "pending-violation"),
 	Entry("an earlier stamp with no create", announced().pend(a).wait(time.Second).made(a, "x").finish()),
 	Entry("a replayed token", announced().pend(a).refused(history.Call{Token: "t"}).createWith(history.Call{For: a, Name: "x", Token: "t"}).record(a, "x").finish()),
 	Entry("a replay for an earlier object of the name", announced().pend(a).refused(history.Call{Token: "t"}).drop(a).
@@ -123,11 +134,26 @@ func (s *script) polls(times int, between func(*script) *script) *script {
 	return s
 }
 
+// rotates has the cloud replace the resource, once a minute.
+func (s *script) rotates(times int) *script {
+	old := "x"
+	for i := range times {
+		next := fmt.Sprint("x", i)
+		s.wait(minute).reconcile(a).call(history.Call{Op: history.CloudCreate, For: a, Name: next, Action: "Rotate"})
+		s.resource(history.Cloud, history.Resource{ID: old, Change: history.Deleted})
+		s.resource(s.process, history.Resource{ID: next, Change: history.Created}).record(a, next)
+		old = next
+	}
+	return s
+}
+
 func undisturbed(s *script) *script { return s }
 
 var _ = DescribeTable("churn", finds,
 	Entry("three needless updates", healthy().polls(3, undisturbed).finish(), "churn"),
 	Entry("two", healthy().polls(2, undisturbed).finish()),
+	Entry("a rotation at each poll", healthy().rotates(4).finish(), "churn"),
+	Entry("a single rotation", healthy().rotates(1).finish()),
 	Entry("one after each restart", healthy().polls(9, func(s *script) *script { return s.crash().start() }).finish()),
 	Entry("one after each edit", healthy().polls(9, func(s *script) *script { return s.writeAs(history.User, a, func(o *history.Object) { o.Edits++ }) }).finish()),
 	Entry("those while reads lag", healthy().resource(history.Cloud, history.Resource{ID: "x", Change: history.Updated, GetAt: 4 * minute}).polls(4, undisturbed).finish()),

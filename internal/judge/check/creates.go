@@ -18,6 +18,8 @@ type pastCreates struct {
 	// happened is set once there has been a create, and pending is the pending stamp that was stored at the latest.
 	happened bool
 	pending  time.Time
+	// latest is the call of the latest.
+	latest *history.Call
 	// tokens holds the idempotency tokens that they carried, or that those of an earlier object of the name did,
 	// on which a slow replica may still be working.
 	tokens map[string]bool
@@ -61,7 +63,7 @@ func (log createLog) observeCreate(o *state.Object, call *history.Call) (*state.
 		past.tokens[call.Token] = true
 	}
 	before := *past
-	*past = pastCreates{object: o, happened: true, pending: o.Pending, tokens: past.tokens}
+	*past = pastCreates{object: o, happened: true, pending: o.Pending, latest: call, tokens: past.tokens}
 
 	// Nor can one that repeats a unique name. The controller is also excused where it cannot be
 	// blamed for the stamps, where the object is not to clean up after itself, or where it needs another resource.

@@ -21,7 +21,7 @@ func newPendingCheck() eventCheck {
 			return nil
 		case o.Gone || o.Pending.IsZero() || !isAnnounced(o, e.Call, earlier):
 			mistake = "got a create with no pending stamp stored for it"
-		case earlier.happened && o.Succeeded.Before(earlier.pending) && o.Failed.Before(earlier.pending):
+		case earlier.happened && !fallsBack(earlier.latest, e.Call) && o.Succeeded.Before(earlier.pending) && o.Failed.Before(earlier.pending):
 			mistake = "got a create while an earlier one had no stored outcome"
 		default:
 			return nil
@@ -35,4 +35,10 @@ func isAnnounced(o *state.Object, create *history.Call, earlier pastCreates) boo
 	isNewest := !o.Pending.Before(o.Succeeded) && !o.Pending.Before(o.Failed)
 	// A create in the background may land after its own outcome was stored. Its stamp is one that no other create has used.
 	return isNewest || (create.Background && !o.Pending.Equal(earlier.pending))
+}
+
+// fallsBack reports whether a create tries another action after the cloud has clearly refused the first, as when a
+// key that cannot be rotated is made anew. The two are one attempt, and can make only one resource.
+func fallsBack(first, second *history.Call) bool {
+	return first.Action != second.Action && first.Outcome != history.OK && len(first.Struck) == 0
 }

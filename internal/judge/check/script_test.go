@@ -122,6 +122,11 @@ func (s *script) drift(id string, drifted bool) *script {
 	return s.resource(history.Cloud, history.Resource{ID: id, Change: history.Updated, Drifted: drifted})
 }
 
+// breaks has the create of a resource fail, and leave it behind.
+func (s *script) breaks(id string) *script {
+	return s.resource(history.Cloud, history.Resource{ID: id, Change: history.Updated, Broken: true})
+}
+
 func (s *script) outage(op history.Op, d time.Duration) *script {
 	return s.add(history.Event{Fault: &history.Fault{Kind: "outage", Op: op, For: d}})
 }
