@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/soaksim/soaksim/fakecloud/rest"
 	"github.com/soaksim/soaksim/internal/text/escape"
 	"github.com/soaksim/soaksim/scenarios"
 )
@@ -83,13 +84,20 @@ func newValidateCommand(a *app) *cobra.Command {
 }
 
 func newSchemaCommand() *cobra.Command {
-	return &cobra.Command{
+	var ofDescriptions bool
+	cmd := &cobra.Command{
 		Use: "schema", Short: "Print the JSON Schema of scenario files, for editors", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, err := cmd.OutOrStdout().Write(scenarios.Schema())
+			schema := scenarios.Schema
+			if ofDescriptions {
+				schema = rest.Schema
+			}
+			_, err := cmd.OutOrStdout().Write(schema())
 			return err
 		},
 	}
+	cmd.Flags().BoolVar(&ofDescriptions, "description", false, "print that of the descriptions of clouds instead")
+	return cmd
 }
 
 // completeCatalogue offers the names of the built-in scenarios for shell completion.

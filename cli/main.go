@@ -71,7 +71,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(
 		newRunCommand(a), newReplayCommand(a), newExploreCommand(a), newThresholdCommand(a), newMergeCommand(a),
-		newTestCommand(a), newBuildCommand(a), newListCommand(), newShowCommand(), newValidateCommand(a), newSchemaCommand(), newVersionCommand(),
+		newTestCommand(a), newBuildCommand(a), newDescribeCommand(), newServeCommand(a),
+		newListCommand(), newShowCommand(), newValidateCommand(a), newSchemaCommand(), newVersionCommand(),
 	)
 	return root
 }
