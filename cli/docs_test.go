@@ -123,7 +123,7 @@ var _ = Describe("the docs", func() {
 
 	It("list only incidents that have a case for the bug and one for the remedy", func() {
 		rows := regexp.MustCompile("(?m)^\\| `([\\w-]+)` \\|[^|]*\\|[^|]*\\| `([\\w-]+)` \\|").FindAllStringSubmatch(pages["../docs/incidents.md"], -1)
-		Expect(rows).To(HaveLen(24))
+		Expect(rows).To(HaveLen(27))
 		for _, row := range rows {
 			loaded, err := scenarios.Load(row[1])
 			Expect(err).NotTo(HaveOccurred())

@@ -34,6 +34,8 @@ type controller struct {
 
 	// create is called as long as the server has no ID.
 	create func(context.Context, server) error
+	// exists is called until it returns true, once the server has an ID.
+	exists func(context.Context, server) (bool, error)
 	// prepare is called until it returns nil, before the server is marked as running.
 	prepare func(context.Context, server) error
 	// maintain is called at each poll of a server that is running.
@@ -45,6 +47,10 @@ type controller struct {
 func newController(mgr manager.Manager, cloud fakecloud.Cloud) *controller {
 	c := &controller{kube: mgr.GetClient(), live: mgr.GetAPIReader(), cloud: cloud}
 	c.create = func(ctx context.Context, s server) error { return c.createAndStoreID(ctx, s, string(s.GetUID())) }
+	c.exists = func(ctx context.Context, s server) (bool, error) {
+		_, err := cloud.Get(ctx, s.key())
+		return err == nil, ignoreNotFound(err)
+	}
 	c.prepare = func(context.Context, server) error { return nil }
 	c.maintain = func(context.Context, server) error { return nil }
 	c.remove = func(ctx context.Context, s server) error { return ignoreNotFound(cloud.Delete(ctx, s.key())) }
@@ -79,8 +85,8 @@ func (c *controller) converge(ctx context.Context, s server) error {
 	if s.status("phase") == running {
 		return c.maintain(ctx, s)
 	}
-	if _, err := c.cloud.Get(ctx, s.key()); err != nil {
-		return ignoreNotFound(err)
+	if exists, err := c.exists(ctx, s); !exists {
+		return err
 	}
 	if err := c.prepare(ctx, s); err != nil {
 		return err

@@ -26,6 +26,8 @@ spec:
               properties:
                 id: {type: string}
                 token: {type: string}
+                path: {type: string}
+                operation: {type: string}
                 phase: {type: string}
                 error: {type: string}
                 keySecretName: {type: string}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -13,7 +14,7 @@ import (
 // accessKey is the field of an instance that only its create returns.
 const accessKey = "accessKey"
 
-// instances describes the cloud's only kind of resource. It stores zones in lower case, and refuses to change an image.
+// instances describes the kind of resource that is reached through Env.Cloud. It stores zones in lower case, and refuses to change an image.
 var instances = fakecloud.Kind{
 	Name: instance, SecretField: accessKey,
 	Admit: func(before, after *fakecloud.Resource, _ fakecloud.Truth) error {
@@ -38,7 +39,11 @@ var servers = soak.Kind{
 	Refused: func(o *unstructured.Unstructured) bool { return server{o}.status("phase") == refused },
 	Synced:  func(o *unstructured.Unstructured) bool { return server{o}.status("error") == "" },
 	Wants: func(o *unstructured.Unstructured) map[string]string {
-		return map[string]string{"image": server{o}.spec("image")}
+		image := server{o}.spec("image")
+		if (server{o}).status("path") != "" {
+			image = strconv.Quote(image) // The REST API keeps its fields as JSON.
+		}
+		return map[string]string{"image": image}
 	},
 	Edit: func(o *unstructured.Unstructured, nth int) {
 		o.Object["spec"].(map[string]any)["image"] = fmt.Sprint("debian-", nth)

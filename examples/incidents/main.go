@@ -16,12 +16,16 @@ import (
 
 	"github.com/soaksim/soaksim/cli"
 	"github.com/soaksim/soaksim/fakecloud"
+	"github.com/soaksim/soaksim/fakecloud/rest"
 	"github.com/soaksim/soaksim/scenarios"
 	"github.com/soaksim/soaksim/soak"
 )
 
 //go:embed *.yaml
 var files embed.FS
+
+//go:embed cloud.yaml
+var description []byte
 
 // incidents holds, by name, the functions that change a controller so that it has the bug of
 // an incident or, if fixed is set, its remedy.
@@ -35,6 +39,9 @@ var incidents = map[string]func(c *controller, fixed bool){
 	"lost-secret":           lostSecret,
 	"two-owners":            twoOwners,
 	"update-loop":           updateLoop,
+	"first-page":            firstPage,
+	"failed-operation":      failedOperation,
+	"soft-delete":           softDelete,
 	"half-create":           halfCreate,
 	"sdk-retry":             sdkRetry,
 	"status-erases-id":      statusErasesID,
@@ -44,6 +51,7 @@ func main() {
 	cli.Main(&soak.Target{
 		Name: "incidents", Scheme: scheme.Scheme, Setup: setup,
 		Files: files, CRDs: []string{"crd.yaml"}, Objects: []string{"server.yaml"},
+		API:       rest.Must(rest.Parse("cloud.yaml", description)),
 		Resources: []fakecloud.Kind{instances}, Existing: []fakecloud.CreateRequest{othersInstance},
 		Kinds:    []soak.Kind{servers},
 		Settings: scenarios.Controller{Options: map[string]string{"incident": "none", "fixed": "false"}},
