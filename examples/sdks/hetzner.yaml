@@ -246,7 +246,7 @@ collections:
     ids: integer
     updateMode: overwrite  # guess: this PUT seems to keep the fields that it leaves out
     stateField: status
-    states: {creating: initializing, ready: active}  # guess: no specification says which state means ready
+    states: {creating: initializing, deleting: active, ready: active}  # guess: no specification says which state means ready
     tagsField: labels
     serverFields: {created: "{created}", protection: {delete: false}, stats: {size: 0, size_data: 0, size_snapshots: 0}}  # guess: by their names, or else empty
     shownAs: {location: {name: "{value}"}, storage_box_type: {name: "{value}"}}  # guess: sent as a plain value, and shown as an object
@@ -306,7 +306,7 @@ collections:
     uniqueNames: true  # guess: the specification calls name unique
     updateMode: overwrite  # guess: this PUT seems to keep the fields that it leaves out
     stateField: status
-    states: {creating: creating, ready: available}  # guess: no specification says which state means ready
+    states: {creating: creating, deleting: available, ready: available}  # guess: no specification says which state means ready
     tagsField: labels
     serverFields: {created: "{created}", linux_device: "", protection: {delete: false}}  # guess: by their names, or else empty
     shownAs: {location: {name: "{value}"}}  # guess: sent as a plain value, and shown as an object
@@ -331,7 +331,7 @@ collections:
     alias: name
     updateMode: overwrite  # guess: this PUT seems to keep the fields that it leaves out
     stateField: status
-    states: {failed: error, ready: ok}  # guess: no specification says which state means ready
+    states: {creating: ok, deleting: ok, failed: error, ready: ok}  # guess: no specification says which state means ready
     tagsField: labels
     defaults: {ttl: 3600}
     serverFields: {authoritative_nameservers: {assigned: [], delegated: [], delegation_last_check: null}, created: "{created}", protection: {delete: false}, record_count: 0, registrar: hetzner}  # guess: by their names, or else empty

@@ -23,7 +23,7 @@ collections:
     idField: token
     ids: uuid
     stateField: status
-    states: {creating: pending, failed: failed, ready: completed}  # guess: no specification says which state means ready
+    states: {creating: pending, deleting: completed, failed: failed, ready: completed}  # guess: no specification says which state means ready
     serverFields: {created: "{created.local}", updated: "{updated.local}"}  # guess: by their names, or else empty
 
   - kind: oauth-client
@@ -36,7 +36,7 @@ collections:
     nameField: label
     updateMode: overwrite  # guess: this PUT seems to keep the fields that it leaves out
     stateField: status
-    states: {ready: active}  # guess: no specification says which state means ready
+    states: {creating: active, deleting: active, ready: active}  # guess: no specification says which state means ready
     defaults: {public: false}
     secretFields: [secret]  # guess: by their names, only the create returns these
 
@@ -58,7 +58,7 @@ collections:
     idField: token
     ids: uuid
     stateField: status
-    states: {creating: pending, failed: failed, ready: completed}  # guess: no specification says which state means ready
+    states: {creating: pending, deleting: completed, failed: failed, ready: completed}  # guess: no specification says which state means ready
     serverFields: {created: "{created.local}", updated: "{updated.local}"}  # guess: by their names, or else empty
 
   - kind: user
@@ -88,7 +88,7 @@ collections:
     uniqueNames: true  # guess: the specification calls label unique
     updateMode: overwrite  # guess: this PUT seems to keep the fields that it leaves out
     stateField: status
-    states: {creating: provisioning, failed: failed, ready: active}  # guess: no specification says which state means ready
+    states: {creating: provisioning, deleting: active, failed: failed, ready: active}  # guess: no specification says which state means ready
     defaults: {cluster_size: 1, encrypted: false, ssl_connection: true}
     serverFields: {created: "{created.local}", updated: "{updated.local}"}  # guess: by their names, or else empty
 
@@ -115,7 +115,7 @@ collections:
     uniqueNames: true  # guess: the specification calls label unique
     updateMode: overwrite  # guess: this PUT seems to keep the fields that it leaves out
     stateField: status
-    states: {creating: provisioning, failed: failed, ready: active}  # guess: no specification says which state means ready
+    states: {creating: provisioning, deleting: active, failed: failed, ready: active}  # guess: no specification says which state means ready
     defaults: {cluster_size: 1, encrypted: false, replication_commit_type: local, ssl_connection: true}
     serverFields: {created: "{created.local}", updated: "{updated.local}"}  # guess: by their names, or else empty
 
@@ -163,7 +163,7 @@ collections:
     nameField: label
     updateMode: overwrite  # guess: this PUT seems to keep the fields that it leaves out
     stateField: status
-    states: {creating: creating, ready: available}  # guess: no specification says which state means ready
+    states: {creating: creating, deleting: available, ready: available}  # guess: no specification says which state means ready
     serverFields: {created: "{created.local}", updated: "{updated.local}"}  # guess: by their names, or else empty
     writeOnly: [cloud_init, disk_id]
     actions:
@@ -222,7 +222,7 @@ collections:
     nameField: label
     updateMode: overwrite  # guess: this PUT seems to keep the fields that it leaves out
     stateField: status
-    states: {deleting: deleting, ready: ready}  # guess: no specification says which state means ready
+    states: {creating: ready, deleting: deleting, ready: ready}  # guess: no specification says which state means ready
     serverFields: {created: "{created.local}", updated: "{updated.local}"}  # guess: by their names, or else empty
     writeOnly: [authorized_keys, authorized_users, image, root_pass, stackscript_data, stackscript_id]
     actions:
@@ -312,7 +312,7 @@ collections:
     nameField: label
     updateMode: overwrite  # guess: this PUT seems to keep the fields that it leaves out
     stateField: status
-    states: {creating: pending, ready: ok}  # guess: no specification says which state means ready
+    states: {creating: pending, deleting: ok, ready: ok}  # guess: no specification says which state means ready
     serverFields: {created: "{created.local}", updated: "{updated.local}"}  # guess: by their names, or else empty
 
   - kind: firewall
@@ -326,8 +326,7 @@ collections:
     nameField: label
     uniqueNames: true  # guess: the specification calls label unique
     updateMode: overwrite  # guess: this PUT seems to keep the fields that it leaves out
-    stateField: status
-    states: {ready: enabled}  # guess: no specification says which state means ready
+    defaults: {status: enabled}
     serverFields: {created: "{created.local}", updated: "{updated.local}"}  # guess: by their names, or else empty
     writeOnly: [devices]
     actions:
@@ -391,7 +390,7 @@ collections:
     nameField: label
     updateMode: overwrite  # guess: this PUT seems to keep the fields that it leaves out
     stateField: status
-    states: {ready: unknown}  # guess: no specification says which state means ready
+    states: {creating: unknown, deleting: unknown, ready: unknown}  # guess: no specification says which state means ready
     serverFields: {config_id: "{nodebalancer-config}", nodebalancer_id: "{nodebalancer}"}  # guess: by their names, or else empty
 
   - kind: key
@@ -455,7 +454,7 @@ collections:
     nameField: label
     updateMode: overwrite  # guess: this PUT seems to keep the fields that it leaves out
     stateField: status
-    states: {creating: creating, ready: active}  # guess: no specification says which state means ready
+    states: {creating: creating, deleting: active, ready: active}  # guess: no specification says which state means ready
     defaults: {encryption: disabled, size: 20}
     serverFields: {created: "{created.local}", updated: "{updated.local}"}  # guess: by their names, or else empty
     writeOnly: [config_id]

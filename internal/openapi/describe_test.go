@@ -71,6 +71,15 @@ var _ = Describe("Describe", func() {
 		}}}))
 	})
 
+	It("shows no state that the specification lacks, and takes no switch for a state", func() {
+		switched := strings.Replace(v3, "[provisioning, running, deleting]", "[enabled, disabled]", 1)
+		Expect(load(describe(switched)).Collections[1].States).To(And(HaveLen(3), HaveEach("enabled")))
+		updated := strings.Replace(switched, `patch:
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/New`, `patch:
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/`, 1)
+		Expect(load(describe(updated)).Collections[1]).To(And(HaveField("StateField", ""), HaveField("Defaults", HaveKeyWithValue("status", `"enabled"`))))
+	})
+
 	It("marks its guesses, and says what it has left out and why", func() {
 		text := describe(v3)
 		Expect(text).To(ContainSubstring("idField: uuid  # guess: no property is named like the path's parameter\n"))

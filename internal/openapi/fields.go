@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -194,6 +195,19 @@ func (f *fields) findState(c *collection, isAzure bool) {
 		f.states = object{"creating": "Creating", "ready": "Succeeded", "deleting": "Deleting", "failed": "Failed"}
 	default:
 		f.states["ready"] = "active"
+	}
+	if len(state.Enum) == 0 {
+		return
+	}
+	if f.states["creating"] == nil && c.sentProperty(name) != nil && !isAzure {
+		// An update sets it and it tells nothing of a create, so it is a switch, such as enabled or disabled.
+		f.defaults[name] = f.states["ready"]
+		f.stateField, f.states = "", nil
+		return
+	}
+	// A client may refuse a word that the enum lacks.
+	for _, ours := range []string{"creating", "deleting"} {
+		f.states[ours] = cmp.Or(f.states[ours], f.states["ready"])
 	}
 }
 
