@@ -5,7 +5,7 @@ hosts: [api.hetzner.cloud, api.hetzner.com]
 basePath: /v1
 ignoredParams: [sort]  # guess: these seem to select nothing, though a list is always oldest first
 errorBody: {error: {code: "{code}", message: "{message}"}}  # guess: by the names of its properties
-errorCodes: {AlreadyExists: already_exists, NotFound: not_found}  # guess: clients often go by these words, so look them up
+errorCodes: {AlreadyExists: uniqueness_error, NotFound: not_found}  # changed: the word for a name that is taken
 paging:
   by: number
   param: page

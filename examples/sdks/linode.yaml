@@ -149,7 +149,7 @@ collections:
     delete: DELETE /domains/{domain}/records/{id} 200
     listEnvelope: data
     ids: integer
-    uniqueWithin: [domain]  # guess: the specification calls name unique
+    deletedWithParent: true  # changed: in the place of uniqueWithin, since only the name of a CNAME is unique
     updateMode: overwrite  # guess: this PUT seems to keep the fields that it leaves out
     serverFields: {created: "{created.local}", updated: "{updated.local}"}  # guess: by their names, or else empty
 
@@ -259,7 +259,7 @@ collections:
     nameField: label
     uniqueNames: true  # guess: the specification calls label unique
     updateMode: overwrite  # guess: this PUT seems to keep the fields that it leaves out
-    serverFields: {created: "{created}", updated: "{updated}"}  # guess: by their names, or else empty
+    serverFields: {created: "{created.local}", updated: "{updated.local}"}  # changed: the client reads no time zone
     writeOnly: [node_pools, control_plane_acl]
     actions:
       - {route: "DELETE /lke/clusters/{id}/control_plane_acl 200", field: control_plane_acl}  # guess: by its name and its body

@@ -1,0 +1,2 @@
+// Package sdks holds only tests. Each runs a cloud's own Go client against a description of that cloud, in virtual time.
+package sdks
