@@ -3,10 +3,10 @@ GOLANGCI_LINT ?= $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lin
 APIDIFF ?= $(GO) run golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 # The commit of the last release, which `make apidiff` compares with.
 RELEASE := dcddb025d55196837c400f06a0eea108dfb95416
-MODULES := . examples/crossplane examples/incidents examples/operator reports/internal/htmlreport/browsertest internal/environment/sdktest
+MODULES := . examples/crossplane examples/incidents examples/operator examples/sdks reports/internal/htmlreport/browsertest internal/environment/sdktest
 # The examples that import other people's controllers, and the oldest and newest libraries that soaksim works with.
-EXAMPLES ?= ack provider-aws upjet oldest newest
-FIELD_MODULES := examples/ack examples/provider-aws examples/upjet
+EXAMPLES ?= ack provider-aws provider-gitlab upjet oldest newest
+FIELD_MODULES := examples/ack examples/provider-aws examples/provider-gitlab examples/upjet
 
 .PHONY: build soak test field race lint vet apidiff bench mutations recovery-table dist clean
 

@@ -19,6 +19,17 @@ run_scenarios() {
   fi
 }
 
+# expect_undecided EXAMPLE TEXT ARGUMENT... has an example that is built make a run, which must exit with 3 and say the text.
+expect_undecided() {
+  local status=0
+  (cd "examples/$1" && "$root/bin/soaksim-$1" run "${@:3}" --out "$tmp/undecided") | tee "$tmp/output" || status=$?
+  if [[ $status != 3 ]] || ! grep -q "$2" "$tmp/output"; then
+    echo "$1 should have been undecided over $2, and has exited with $status" >&2
+    return 1
+  fi
+  echo "That run is undecided, as it must be."
+}
+
 # test_on_versions_of EXAMPLE runs soaksim's own tests of controllers on the libraries that an example requires, which
 # have been compiled for that example already. It leaves the example's go.mod alone.
 test_on_versions_of() {
@@ -34,6 +45,10 @@ for part in "$@"; do
   case $part in
   ack) "$soaksim" test -C examples/ack -timeout 20m ./... ;;
   provider-aws) run_scenarios provider-aws ;;
+  provider-gitlab)
+    run_scenarios provider-gitlab
+    expect_undecided provider-gitlab AccessToken scenarios/never-created.yaml --target wrong-path
+    ;;
   upjet)
     run_scenarios upjet
     "$soaksim" test -C examples/upjet ./...
@@ -44,7 +59,7 @@ for part in "$@"; do
     "$soaksim" test -C examples/crossplane ./plain
     ;;
   *)
-    echo "make field has no part '$part': EXAMPLES takes ack, provider-aws, upjet, oldest and newest" >&2
+    echo "make field has no part '$part': EXAMPLES takes ack, provider-aws, provider-gitlab, upjet, oldest and newest" >&2
     exit 2
     ;;
   esac
