@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/soaksim/soaksim/fakecloud/rest"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
 )
@@ -79,10 +80,12 @@ var _ = Describe("the docs", func() {
 		}
 	})
 
-	It("show only scenarios that load", func() {
+	It("show only scenarios and descriptions that load", func() {
 		for path, page := range pages {
 			for _, block := range codeBlocks(page, "yaml") {
-				if strings.Contains(block, "apiVersion: soaksim/") {
+				if strings.Contains(block, "apiVersion: soaksim/rest/") {
+					Expect(rest.Parse(path, []byte(block))).To(HaveField("Collections", Not(BeEmpty())))
+				} else if strings.Contains(block, "apiVersion: soaksim/") {
 					Expect(scenarios.Parse(path, []byte(block))).NotTo(BeEmpty())
 				}
 			}

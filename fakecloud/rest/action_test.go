@@ -84,16 +84,11 @@ var _ = Describe("A side route", func() {
 
 // cloneDisk answers POST /disks/{id}/clone.
 func cloneDisk(cloud fakecloud.Tx, r rest.Request) (any, error) {
-	var body struct{ Name string }
-	if err := json.NewDecoder(r.Body).Decode(&body); err != nil {
-		return nil, err
-	}
 	source, err := cloud.Get(r.Key)
 	if err != nil {
 		return nil, err
 	}
-	source.Fields["name"] = `"` + body.Name + `"`
-	return cloud.Create(fakecloud.CreateRequest{Kind: "disk", Name: body.Name, Fields: source.Fields})
+	return cloud.Create(fakecloud.CreateRequest{Kind: "disk", Fields: source.Fields})
 }
 
 var _ = Describe("A handler", func() {
@@ -108,9 +103,18 @@ var _ = Describe("A handler", func() {
 
 	It("does what a description cannot say", func() {
 		c, id := withHandler(cloneDisk)
-		Expect(c.ok(`POST /disks/%s/clone {"name":"b"}`, id).at("size")).To(Equal("5"))
-		Expect(c.ok("GET /disks").names("")).To(Equal("a b"))
-		Expect(c.send(`POST /disks/other/clone {"name":"c"}`)).To(notBeFound())
+		Expect(c.ok("POST /disks/%s/clone", id).at("size")).To(Equal("5"))
+		Expect(c.ok("GET /disks").names("")).To(Equal("a a"))
+		Expect(c.send("POST /disks/other/clone")).To(notBeFound())
+	})
+
+	It("reads the body, and may give any JSON or any error", func() {
+		c, id := withHandler(func(_ fakecloud.Tx, r rest.Request) (any, error) {
+			var numbers []int
+			err := json.NewDecoder(r.Body).Decode(&numbers)
+			return len(numbers), err
+		})
+		Expect(c.ok("POST /disks/%s/clone [5,6]", id).Body).To(MatchJSON("2"))
 		Expect(c.send("POST /disks/" + id + "/clone no JSON")).To(fail(400, "Rejected"))
 	})
 
