@@ -138,6 +138,8 @@ var _ = Describe("Describe", func() {
 		Entry("empty", "", "this is not OpenAPI"),
 		Entry("of another format", "apiVersion: soaksim/v1", "this is not OpenAPI"),
 		Entry("cut off", v2[:300], "line 10"),
+		Entry("in a code fence", "```yaml\n"+v3+"```", "line 1: not valid YAML or JSON: a Markdown code fence"),
+		Entry("with a comment that JSON lacks", "// ours\n"+v2, "the // in line 1 starts no comment"),
 		Entry("with no collection", "openapi: 3.1.0\npaths: {/health: {get: {}}}", "no collection was found"),
 		Entry("with references in a circle", "openapi: 3.0.0\npaths: {/a: {$ref: '#/paths/~1a'}}", "200 levels"),
 	)

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/soaksim/soaksim/internal/text"
+	"github.com/soaksim/soaksim/internal/text/yamltree"
 )
 
 // MaxBytes limits a specification, together with the files that it refers to.
@@ -61,12 +63,21 @@ func (e *extractor) parse(f *os.File) (tree any, err error) {
 		data, err = text.Decode(data, transform.Nop)
 	}
 	if err == nil && !json.Valid(data) {
-		data, err = yaml.YAMLToJSON(data)
+		data, err = yamlToJSON(data)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return tree, json.Unmarshal(data, &tree)
+}
+
+// yamlToJSON explains a mistake in the syntax as scenarios have theirs explained.
+func yamlToJSON(data []byte) ([]byte, error) {
+	converted, err := yaml.YAMLToJSON(data)
+	if err != nil {
+		return nil, cmp.Or(yamltree.SyntaxError(string(data)), err)
+	}
+	return converted, nil
 }
 
 // toDocument has the library read what a description needs of a specification.
@@ -85,7 +96,12 @@ func (e *extractor) toDocument(tree any) (*openapi3.T, error) {
 		return nil, err
 	}
 	if !isV2 {
-		return openapi3.NewLoader().LoadFromData(data)
+		// The loader itself would read the JSON as YAML, which is slower.
+		var doc openapi3.T
+		if err := json.Unmarshal(data, &doc); err != nil {
+			return nil, err
+		}
+		return &doc, openapi3.NewLoader().ResolveRefsIn(&doc, nil)
 	}
 	var v2 openapi2.T
 	if err := json.Unmarshal(data, &v2); err != nil {

@@ -14,11 +14,20 @@ var (
 	// nonBreakingSpace matches a line with U+00A0 in its indentation or after its key,
 	// as text that was copied from a web page often has.
 	nonBreakingSpace = regexp.MustCompile(`^[ -]*([\w.-]+:)?\x{a0}`)
+	slashComment     = regexp.MustCompile(`^\s*//`)
 )
 
 // maxSearchedBytes is the size of the largest file in which the line of an error is
 // searched for. The search parses the file a dozen more times, and up to here that is instant.
 const maxSearchedBytes = 64 << 10
+
+// SyntaxError returns the *Error of a text that is not YAML, or nil. It is for files that another parser has refused.
+func SyntaxError(text string) error {
+	if _, err := parseYAML(text); err != nil {
+		return syntaxError(text, err)
+	}
+	return nil
+}
 
 // syntaxError turns an error of the YAML parser into an *Error that names the line
 // at fault and, for common mistakes, says how to correct it.
@@ -35,6 +44,10 @@ func syntaxError(text string, parseErr error) error {
 	// A non-breaking space makes the parser fail only on a later line.
 	if i := slices.IndexFunc(lines[:line], nonBreakingSpace.MatchString); i >= 0 {
 		return nonBreakingSpaceError(i + 1)
+	}
+	// So does a comment in the style of JavaScript.
+	if i := slices.IndexFunc(lines[:line], slashComment.MatchString); i >= 0 {
+		return errorAt(line, "%s; the // in line %d starts no comment", explainSyntaxProblem(problem, lines[line-1]), i+1)
 	}
 	return errorAt(line, "%s", explainSyntaxProblem(problem, lines[line-1]))
 }
