@@ -124,9 +124,7 @@ func (c *compiler) compileCollection(col *collection, apiPaging *paging, at plac
 	mistakesBefore := len(c.mistakes)
 	routes := c.compileRoutes(col, at)
 	c.require(len(routes)+len(col.Actions) > 0 || len(c.mistakes) > mistakesBefore, at, "it has no route")
-	for _, kind := range slices.Sorted(maps.Values(col.References)) {
-		col.parents = append(col.parents, kind)
-	}
+	col.parents = slices.Sorted(maps.Values(col.References))
 	for _, r := range routes {
 		col.parents = append(col.parents, slices.DeleteFunc(r.placeholders(), c.isScope)...)
 	}

@@ -100,7 +100,8 @@ func FuzzParse(f *testing.F) {
 		defer c.Stop()
 		for _, route := range api.Capabilities().Actions {
 			method, path, _ := strings.Cut(route, " ")
-			if path = placeholders.Replace(api.BasePath + path); plainPath.MatchString(path) {
+			path = placeholders.Replace(api.BasePath + path)
+			if plainPath.MatchString(path) {
 				g.Expect(c.send(method + " " + path).Status).To(BeNumerically(">=", 200))
 			}
 		}

@@ -73,7 +73,7 @@ type segment struct {
 func (r *route) parse(text, basePath string, strict bool) error {
 	words := strings.Fields(text)
 	isWellFormed := (len(words) == 2 || len(words) == 3) && slices.Contains(methods, strings.ToUpper(words[0]))
-	if !isWellFormed || !(strings.HasPrefix(words[1], "/") || hostOf(words[1]) != "") {
+	if !isWellFormed || (!strings.HasPrefix(words[1], "/") && hostOf(words[1]) == "") {
 		return errors.New(`want a method, a path and optionally a status, as in "GET /v1/things/{id}"`)
 	}
 	if len(words) == 3 {

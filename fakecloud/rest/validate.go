@@ -98,7 +98,7 @@ func (c *compiler) checkCollection(col *collection, at place) {
 	c.require(col.TagParam == "" || col.TagsField != "", at.field("TagParam"), "TagParam needs a TagsField")
 	c.require(len(col.States) == 0 || col.StateField != "", at.field("States"), "a StateField is needed to show its States")
 	c.require(col.List != "" || (col.TagParam == "" && len(col.Filters) == 0), at.field("Filters"), "TagParam and Filters need a List route")
-	isPlain := !col.isServerField(col.DriftField) && col.DriftField != col.TagsField && !(c.strict && strings.Contains(col.DriftField, "."))
+	isPlain := !col.isServerField(col.DriftField) && col.DriftField != col.TagsField && (!c.strict || !strings.Contains(col.DriftField, "."))
 	c.require(col.DriftField == "" || isPlain, at.field("DriftField"), "the DriftField %q must be a plain field that callers set", col.DriftField)
 	c.require(!c.strict || !strings.Contains(col.TagsField, "."), at.field("TagsField"), "the TagsField must be at the top level")
 	for _, state := range slices.Sorted(maps.Keys(col.States)) {

@@ -150,7 +150,7 @@ func (c *collection) describeUpdate(s *section) {
 	if c.requestEnvelope != "" {
 		sent = cmp.Or(sent.property(c.requestEnvelope), sent)
 	}
-	if c.update.verb == http.MethodPut && !(sent.resembles(c.sent) && len(sent.required) > 0) {
+	if c.update.verb == http.MethodPut && (!sent.resembles(c.sent) || len(sent.required) == 0) {
 		s.guess("updateMode", "overwrite", "this PUT seems to keep the fields that it leaves out")
 	}
 }
