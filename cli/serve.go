@@ -72,12 +72,12 @@ func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	defer fake.Stop()
 	var refusals atomic.Int64
-	fake.Log = func(message string, refused bool) {
+	fake.SetLog(func(message string, refused bool) {
 		if refused {
 			refusals.Add(1)
 		}
 		cmd.PrintErrln(escape.Line(message))
-	}
+	})
 	if err := c.listenUntilStopped(cmd, fake, api); err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ func onCloud(t *testing.T, description string, test func(*fake), changes ...func
 		cloud, err := live.Start(spec, api.Kinds()...)
 		NewWithT(t).Expect(err).NotTo(HaveOccurred())
 		defer cloud.Stop()
-		cloud.Log = func(message string, _ bool) { t.Error(message) }
+		cloud.SetLog(func(message string, _ bool) { t.Error(message) })
 		test(&fake{Gomega: NewWithT(t), Cloud: cloud, api: cloud.Transport(api)})
 	})
 }

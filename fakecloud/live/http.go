@@ -3,7 +3,6 @@ package live
 import (
 	"errors"
 	"io"
-	"log"
 	"maps"
 	"net"
 	"net/http"
@@ -18,12 +17,12 @@ import (
 func (c *Cloud) Handler(api fakecloud.API) http.Handler {
 	api = compiled(api)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		response, err := httpapi.Serve(api, c.Cloud, r, c.warn)
+		response, err := httpapi.Serve(api, c.Cloud, r, c.log.warn)
 		if _, fromNetwork := errors.AsType[*net.OpError](err); fromNetwork {
 			panic(http.ErrAbortHandler) // This is how a handler drops its connection.
 		}
 		if fakecloud.CodeOf(err) == fakecloud.Unsupported {
-			c.refuse(err)
+			c.log.refuse(err)
 		}
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusNotImplemented)
@@ -39,7 +38,7 @@ func (c *Cloud) Handler(api fakecloud.API) http.Handler {
 // Transport serves an API at its own hosts, with no network in between. A request that the API does not
 // model gets an error.
 func (c *Cloud) Transport(api fakecloud.API) http.RoundTripper {
-	return &httpapi.Transport{API: compiled(api), Cloud: c.Cloud, Refuse: c.refuse, Warn: c.warn}
+	return &httpapi.Transport{API: compiled(api), Cloud: c.Cloud, Refuse: c.log.refuse, Warn: c.log.warn}
 }
 
 // compiled returns the table of a description, or any other API as it is. A description that does not
@@ -51,21 +50,4 @@ func compiled(api fakecloud.API) fakecloud.API {
 		}
 	}
 	return api
-}
-
-func (c *Cloud) refuse(err error) {
-	if c.Log != nil {
-		c.Log(err.Error(), true)
-	}
-}
-
-// warn passes on each warning once.
-func (c *Cloud) warn(message string) {
-	switch _, repeated := c.warned.LoadOrStore(message, true); {
-	case repeated:
-	case c.Log != nil:
-		c.Log(message, false)
-	default:
-		log.Print("soaksim: warning: ", message)
-	}
 }

@@ -5,7 +5,6 @@ package live
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/history"
@@ -23,11 +22,8 @@ import (
 type Cloud struct {
 	fakecloud.Cloud
 	transactions
-	// Log, if set before the first request, is told of each request that an API refuses or warns of, from any
-	// goroutine. The default writes warnings to the standard logger.
-	Log func(message string, refused bool)
 
-	warned  sync.Map
+	log     *requestLog
 	sim     *recording.Sim
 	process *recording.Process
 	ledger  *cloud.Ledger
@@ -53,7 +49,7 @@ func Start(spec scenarios.Spec, kinds ...fakecloud.Kind) (*Cloud, error) {
 	s := recording.NewRealTime(spec.Seed)
 	s.EnterPhase(history.Chaos)
 	inject.Start(s, nil /* faults of calls need no world */, spec.Faults, spec.Swarm)
-	c := &Cloud{sim: s, process: s.StartProcess("client#1"), ledger: cloud.New(s, spec.Cloud, kinds), stopped: make(chan struct{})}
+	c := &Cloud{log: &requestLog{}, sim: s, process: s.StartProcess("client#1"), ledger: cloud.New(s, spec.Cloud, kinds), stopped: make(chan struct{})}
 	concurrentReconciles := func() int { return 0 } // Only the check for leaked clients uses this, and none runs here.
 	conn := c.ledger.Conn(c.process, concurrentReconciles)
 	c.Cloud, c.transactions = conn, conn

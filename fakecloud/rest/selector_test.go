@@ -98,10 +98,10 @@ var _ = Describe("A header", func() {
 		c := start(Default, disks())
 		DeferCleanup(c.Stop)
 		var warnings []string
-		c.Log = func(message string, refused bool) {
+		c.SetLog(func(message string, refused bool) {
 			Expect(refused).To(BeFalse())
 			warnings = append(warnings, message)
-		}
+		})
 		for _, name := range []string{"User-Agent", "X-Filter", "X-Filter"} {
 			Expect(c.send("GET /disks", name, "1").Status).To(Equal(200))
 		}
