@@ -294,7 +294,9 @@ func (d *describer) pathOf(e *endpoint, own *collection) string {
 		}
 		// A scope cannot have the name of a kind, and those rarely end in this way.
 		scope := strings.Trim(notInName.ReplaceAllString(e.parameters[i], "-"), "-")
-		if name := plain(scope); slices.Contains(takenNames, name) || !(strings.HasSuffix(name, "id") || strings.HasSuffix(name, "name")) && d.hasKind(scope) {
+		name := plain(scope)
+		mayBeKind := !strings.HasSuffix(name, "id") && !strings.HasSuffix(name, "name")
+		if slices.Contains(takenNames, name) || (mayBeKind && d.hasKind(scope)) {
 			scope = singular(lastWord(prefixes[i])) + "-" + scope
 		}
 		d.scopes[scope] = true

@@ -84,7 +84,7 @@ func (d *describer) replyTemplate(c *collection, m *method, verb string) (templa
 			members[name] = true
 		}
 	}
-	if c.envelope != "" && verb != "delete" && !(polled && verb == "") {
+	if c.envelope != "" && verb != "delete" && (!polled || verb != "") {
 		usual[c.envelope] = "{resource}"
 	}
 	if polled {
