@@ -76,6 +76,9 @@ type Call struct {
 	Outcome string `json:"outcome"`
 	// Struck says what faults did to the call, such as "lose-reply" or "crash after".
 	Struck []string `json:"struck,omitempty"`
+	// Rejected is set if a fault failed the call with an error that says clearly that it had no effect.
+	// It follows from the fault, so digests leave it out.
+	Rejected bool `json:"-"`
 	// Missed holds the IDs of the resources that a read should have shown, and did not.
 	Missed []string `json:"missed,omitempty"`
 	// BlockedBy is the ID of the resource that kept a delete from going ahead.

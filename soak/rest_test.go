@@ -91,6 +91,29 @@ func restTarget(name string, change func(*rest.API)) *soak.Target {
 	}
 }
 
+// A fallbackClient tries to restore a VPC, and after any error creates one.
+type fallbackClient struct{ vpcClient }
+
+func (c fallbackClient) Create(ctx context.Context, n *bundled.Network) (string, error) {
+	if id, err := c.send(ctx, http.MethodPost, "/restores"); err == nil {
+		return id, nil
+	}
+	return c.vpcClient.Create(ctx, n)
+}
+
+var fallsBack = func() *soak.Target {
+	t := restTarget("falls-back", func(api *rest.API) {
+		api.Collections[0].Actions = []rest.Action{{Route: "POST /restores", Does: "create"}}
+	})
+	t.Settings.PendingAnnotation = new(true)
+	t.Setup = func(mgr manager.Manager, env soak.Env) error {
+		return runtime.Setup(mgr, &bundled.Network{}, func(context.Context, *bundled.Network) (runtime.Client[*bundled.Network], error) {
+			return fallbackClient{vpcClient{env: env}}, nil
+		})
+	}
+	return t
+}()
+
 var (
 	lenient  = restTarget("lenient", func(*rest.API) {})
 	strict   = restTarget("strict", func(api *rest.API) { api.Strict = true })
@@ -107,6 +130,16 @@ var _ = Describe("A described cloud", func() {
 		Expect(r.Problems).To(BeEmpty())
 		Expect(shown(r)).To(BeEmpty())
 	}, Entry("that is strict", strict), Entry("that is not", lenient))
+
+	DescribeTable("lets a create fall back to another action only after a clear refusal", func(fault string, want ...result.Finding) {
+		r := run(fallsBack, "iterations: 2\nfaults: [{action: POST /restores, times: 1, "+fault+"}]")
+		Expect(r.Problems).To(BeEmpty())
+		Expect(shown(r)).To(ConsistOf(want))
+	},
+		Entry(nil, "kind: error, definite: true"),
+		Entry(nil, "kind: error, as: throttled"),
+		Entry(nil, "kind: error", result.PendingViolation),
+	)
 
 	DescribeTable("refuses a scenario that asks for what it lacks", func(body, message string) {
 		Expect(soak.Run(context.Background(), strict, parse(body), soak.Options{})).Error().To(MatchError(ContainSubstring(message)))

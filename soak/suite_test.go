@@ -21,7 +21,7 @@ var managed = bundled.Target()
 var bulk = Label("bulk")
 
 func TestMain(m *testing.M) {
-	soak.Register(managed, scripted, isolated, twoKinds, namesake, managedNamesake, addressed, accompanied, lenient, strict, numbered)
+	soak.Register(managed, scripted, isolated, twoKinds, namesake, managedNamesake, addressed, accompanied, lenient, strict, numbered, fallsBack)
 	os.Exit(m.Run())
 }
 

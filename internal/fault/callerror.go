@@ -2,6 +2,7 @@ package fault
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -34,6 +35,12 @@ type ThrottledError struct {
 
 func (e *ThrottledError) Error() string {
 	return "too many requests; retry after " + e.RetryAfter.String()
+}
+
+// IsClearRejection reports whether a fault's error tells the caller that the call had no effect.
+func IsClearRejection(err error) bool {
+	_, throttled := errors.AsType[*ThrottledError](err)
+	return throttled || errors.Is(err, sim.ErrRejected)
 }
 
 // ambiguousError returns the error that leaves open whether a call took effect, in the form that

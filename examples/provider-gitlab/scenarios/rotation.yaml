@@ -13,7 +13,7 @@ cases:
     faults:
       - *new-date
       - {kind: error, action: "POST /projects/{id}/access_tokens/{token}/rotate", definite: true, times: 1}
-    expect: {leak: all, duplicate: all, pending-violation: all}
+    expect: {leak: all, duplicate: all}
   - name: lost-reply
     faults:
       - *new-date

@@ -147,6 +147,7 @@ func (in *Injector) injectIntoCall(caller *recording.Process, call *history.Call
 	if outage := in.outageOf(call.Op); outage != nil {
 		effect.Error = outage.err
 		call.Struck = append(call.Struck, outage.cause)
+		call.Rejected = fault.IsClearRejection(effect.Error)
 	}
 	if !in.sim.InChaos() {
 		return effect
@@ -166,6 +167,7 @@ func (in *Injector) injectIntoCall(caller *recording.Process, call *history.Call
 		if in.addToEffect(&effect, armed, firing) {
 			in.recordFiring(armed, history.Fault{Call: new(place), For: firing.Length})
 			call.Struck = append(call.Struck, armed.kind.Label(firing.Settings))
+			call.Rejected = fault.IsClearRejection(effect.Error)
 		}
 	}
 	return effect

@@ -108,6 +108,12 @@ var _ = DescribeTable("pending-violation", finds,
 	Entry("another action after a fault", announced().pend(a).
 		call(history.Call{Op: history.CloudCreate, For: a, Action: "Rotate", Outcome: history.NoEffect, Struck: []string{"error"}}).
 		wait(time.Second).made(a, "x").finish(), "pending-violation"),
+	Entry("another action after a fault that rejects clearly", announced().pend(a).
+		call(history.Call{Op: history.CloudCreate, For: a, Action: "Rotate", Outcome: history.NoEffect, Struck: []string{"error"}, Rejected: true}).
+		wait(time.Second).made(a, "x").finish()),
+	Entry("another action after a rejection that a crash hid", announced().pend(a).
+		call(history.Call{Op: history.CloudCreate, For: a, Action: "Rotate", Outcome: history.NoEffect, Struck: []string{"error", "crash after"}, Rejected: true}).
+		wait(time.Second).made(a, "x").finish(), "pending-violation"),
 	Entry("an earlier stamp with no create", announced().pend(a).wait(time.Second).made(a, "x").finish()),
 	Entry("a replayed token", announced().pend(a).refused(history.Call{Token: "t"}).createWith(history.Call{For: a, Name: "x", Token: "t"}).record(a, "x").finish()),
 	Entry("a replay for an earlier object of the name", announced().pend(a).refused(history.Call{Token: "t"}).drop(a).

@@ -40,5 +40,7 @@ func isAnnounced(o *state.Object, create *history.Call, earlier pastCreates) boo
 // fallsBack reports whether a create tries another action after the cloud has clearly refused the first, as when a
 // key that cannot be rotated is made anew. The two are one attempt, and can make only one resource.
 func fallsBack(first, second *history.Call) bool {
-	return first.Action != second.Action && first.Outcome != history.OK && len(first.Struck) == 0
+	// Any other fault, such as a crash, may have kept the refusal from the caller.
+	heardRefusal := len(first.Struck) == 0 || (len(first.Struck) == 1 && first.Rejected)
+	return first.Action != second.Action && first.Outcome != history.OK && heardRefusal
 }
