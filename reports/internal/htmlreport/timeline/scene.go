@@ -154,15 +154,28 @@ func describeObjectChange(e history.Event, before *history.Object) string {
 	return e.By + " edits"
 }
 
+// shortAction leaves out the start of a route's path, up to its last fixed segment. Labels are cut at their
+// end, which is where routes differ. The mark's tooltip has the whole route.
+func shortAction(action string) string {
+	method, path, _ := strings.Cut(action, " /")
+	segments := strings.Split(path, "/")
+	for i := len(segments) - 1; i > 0; i-- {
+		if !strings.HasPrefix(segments[i], "{") {
+			return method + " " + strings.Join(segments[i:], "/")
+		}
+	}
+	return action
+}
+
 // markCall adds a mark for a call, and another for any faults that affected it.
 func (s *scene) markCall(e history.Event) {
 	call := e.Call
 	if len(call.Struck) > 0 {
-		s.faults.addMark(e, svg.Bolt, faultMark, strings.Join(call.Struck, ", ")+": "+call.Label())
+		s.faults.addMark(e, svg.Bolt, faultMark, strings.Join(call.Struck, ", ")+": "+shortAction(call.Label()))
 	}
 	// The label is the verb, as "create" of "cloud.create", unless the call has a name or sets annotations.
 	_, verb, _ := strings.Cut(string(call.Op), ".")
-	label := cmp.Or(call.Action, verb)
+	label := cmp.Or(shortAction(call.Action), verb)
 	if len(call.Sets) > 0 {
 		label = crossplane.Abbreviate(strings.Join(call.Sets, " + "))
 	}

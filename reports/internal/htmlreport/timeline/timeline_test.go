@@ -82,6 +82,20 @@ var _ = Describe("a timeline", func() {
 		Expect(shapes).To(ContainElement(HaveField("Text", "crash")))
 	})
 
+	DescribeTable("labels a call by the end of its route, and keeps the whole in its tooltip", func(action, label string) {
+		f := sample.LostReply()
+		f.History.Events = []history.Event{
+			{By: "controller#1", Process: history.Started},
+			{At: time.Second, By: "controller#1", Call: &history.Call{Op: history.CloudUpdate, Action: action, Outcome: history.OK}},
+		}
+		Expect(draw(f)).To(ContainElements(HaveField("Text", label), HaveField("Tip", ContainSubstring(action))))
+	},
+		Entry(nil, "POST /projects/{project}/access_tokens/{id}/rotate", "POST rotate"),
+		Entry(nil, "PUT /projects/{project}/hooks/{id}", "PUT hooks/{id}"),
+		Entry(nil, "PUT /projects/{id}", "PUT /projects/{id}"),
+		Entry(nil, "CreateRoute", "CreateRoute"),
+	)
+
 	It("shows no grace window for a target that claims none", func() {
 		f := sample.LostReply()
 		f.GracePeriod = 0
