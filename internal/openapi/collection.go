@@ -98,10 +98,7 @@ func (d *describer) describeID(s *section, c *collection, fields *fields) {
 	s.set("alias", c.alias)
 
 	path := d.pathOf(c.item, c)
-	var placeholders []string
-	for _, match := range pathParameter.FindAllStringSubmatch(path, -1) {
-		placeholders = append(placeholders, match[1])
-	}
+	placeholders := parameterNames(path)
 	outer := placeholders[:len(placeholders)-1]
 	callerChooses := c.isPut() || idParam != nil || inBody
 	named := c.resource.property(name)

@@ -47,10 +47,8 @@ func endpointsOf(doc *openapi3.T) []*endpoint {
 		if item == nil {
 			continue
 		}
-		e := &endpoint{path: path, shape: strings.TrimSuffix(pathParameter.ReplaceAllString(path, "{}"), "/"), methods: map[string]*method{}}
-		for _, match := range pathParameter.FindAllStringSubmatch(path, -1) {
-			e.parameters = append(e.parameters, match[1])
-		}
+		shape := strings.TrimSuffix(pathParameter.ReplaceAllString(path, "{}"), "/")
+		e := &endpoint{path: path, shape: shape, parameters: parameterNames(path), methods: map[string]*method{}}
 		for verb, op := range item.Operations() {
 			parameters := slices.DeleteFunc(slices.Concat(op.Parameters, item.Parameters), func(p *openapi3.ParameterRef) bool { return p == nil || p.Value == nil })
 			e.methods[verb] = &method{Operation: op, endpoint: e, verb: verb, parameters: parameters, all: all}
@@ -58,6 +56,15 @@ func endpointsOf(doc *openapi3.T) []*endpoint {
 		endpoints = append(endpoints, e)
 	}
 	return endpoints
+}
+
+// parameterNames returns what stands in each pair of braces in a path.
+func parameterNames(path string) []string {
+	var names []string
+	for _, match := range pathParameter.FindAllStringSubmatch(path, -1) {
+		names = append(names, match[1])
+	}
+	return names
 }
 
 // method returns the first of these that the endpoint has, or nil.
@@ -132,13 +139,7 @@ func (m *method) parametersIn(where string) []*openapi3.Parameter {
 
 // queryParameter returns the first query parameter that has one of these names, in any spelling, or nil.
 func (m *method) queryParameter(plainNames ...string) *openapi3.Parameter {
-	parameters := m.parametersIn(openapi3.ParameterInQuery)
-	for _, want := range plainNames {
-		if i := slices.IndexFunc(parameters, func(p *openapi3.Parameter) bool { return plain(p.Name) == want }); i >= 0 {
-			return parameters[i]
-		}
-	}
-	return nil
+	return firstNamed(m.parametersIn(openapi3.ParameterInQuery), func(p *openapi3.Parameter) string { return p.Name }, plainNames)
 }
 
 func (m *method) isLongRunning() bool { return m != nil && m.Extensions[longRunning] == true }

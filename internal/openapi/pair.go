@@ -237,12 +237,15 @@ var (
 	versionWord = regexp.MustCompile(`^(api|v\d.*)$`)
 )
 
+// asName returns a text with only the characters that the name of a kind or a scope may have.
+func asName(text string) string { return strings.Trim(notInName.ReplaceAllString(text, "-"), "-") }
+
 // possibleKinds returns ever longer names for the collection at a path, such as "config" and "instance-config".
 func possibleKinds(shape string) []string {
 	var names []string
 	name := ""
 	for _, word := range slices.Backward(strings.Split(shape, "/")) {
-		if word := strings.Trim(notInName.ReplaceAllString(word, "-"), "-"); word != "" && !versionWord.MatchString(word) {
+		if word := asName(word); word != "" && !versionWord.MatchString(word) {
 			name = strings.TrimSuffix(singular(word)+"-"+name, "-")
 			names = append(names, name)
 		}
@@ -293,7 +296,7 @@ func (d *describer) pathOf(e *endpoint, own *collection) string {
 			return "*"
 		}
 		// A scope cannot have the name of a kind, and those rarely end in this way.
-		scope := strings.Trim(notInName.ReplaceAllString(e.parameters[i], "-"), "-")
+		scope := asName(e.parameters[i])
 		name := plain(scope)
 		mayBeKind := !strings.HasSuffix(name, "id") && !strings.HasSuffix(name, "name")
 		if slices.Contains(takenNames, name) || (mayBeKind && d.hasKind(scope)) {

@@ -106,13 +106,7 @@ func (s *schema) isScalar() bool { return s.is("string", "integer", "number", "b
 
 // find returns the first property that has one of these names, in any spelling, or "".
 func (s *schema) find(plainNames ...string) string {
-	names := s.names()
-	for _, want := range plainNames {
-		if i := slices.IndexFunc(names, func(name string) bool { return plain(name) == want }); i >= 0 {
-			return names[i]
-		}
-	}
-	return ""
+	return firstNamed(s.names(), func(name string) string { return name }, plainNames)
 }
 
 // resembles reports whether two objects have much the same properties.
@@ -131,14 +125,19 @@ func (s *schema) resembles(other *schema) bool {
 
 // word returns the first value of the enum that is one of these, in any spelling, or "".
 func (s *schema) word(plainWords ...string) string {
-	for _, want := range plainWords {
-		for _, value := range s.Enum {
-			if text, _ := value.(string); plain(text) == want {
-				return text
-			}
+	textOf := func(value any) string { text, _ := value.(string); return text }
+	return textOf(firstNamed(s.Enum, textOf, plainWords))
+}
+
+// firstNamed returns the item that has the earliest of some plain names, in any spelling, or the zero value.
+func firstNamed[T any](items []T, nameOf func(T) string, plainNames []string) T {
+	for _, want := range plainNames {
+		if i := slices.IndexFunc(items, func(item T) bool { return plain(nameOf(item)) == want }); i >= 0 {
+			return items[i]
 		}
 	}
-	return ""
+	var none T
+	return none
 }
 
 // plain returns a name in lower case, with nothing but its letters and digits.
