@@ -147,11 +147,16 @@ func (in *Injector) injectIntoCall(caller *recording.Process, call *history.Call
 	if outage := in.outageOf(call.Op); outage != nil {
 		effect.Error = outage.err
 		call.Struck = append(call.Struck, outage.cause)
-		call.Rejected = fault.IsClearRejection(effect.Error)
 	}
-	if !in.sim.InChaos() {
-		return effect
+	if in.sim.InChaos() {
+		in.fireOnCall(&effect, caller, call)
 	}
+	call.Rejected = fault.IsClearRejection(effect.Error)
+	return effect
+}
+
+// fireOnCall fires each fault that is aimed at a call, and adds what it does to the effect.
+func (in *Injector) fireOnCall(effect *sim.FaultEffect, caller *recording.Process, call *history.Call) {
 	place := in.locator.Locate(call)
 	for _, armed := range in.onCalls {
 		if !matchesCall(armed.Fault, call) {
@@ -164,13 +169,11 @@ func (in *Injector) injectIntoCall(caller *recording.Process, call *history.Call
 		}
 		firing := in.newFiring(armed)
 		firing.Call, firing.Caller = call, caller.Name()
-		if in.addToEffect(&effect, armed, firing) {
+		if in.addToEffect(effect, armed, firing) {
 			in.recordFiring(armed, history.Fault{Call: new(place), For: firing.Length})
 			call.Struck = append(call.Struck, armed.kind.Label(firing.Settings))
-			call.Rejected = fault.IsClearRejection(effect.Error)
 		}
 	}
-	return effect
 }
 
 // addToEffect adds one firing to what goes wrong with a call. It returns false if the fault found nothing to act on.
