@@ -9,6 +9,7 @@ import (
 	"github.com/soaksim/soaksim/internal/openapi"
 	"github.com/soaksim/soaksim/internal/text/escape"
 	"github.com/soaksim/soaksim/internal/text/humanize"
+	"github.com/soaksim/soaksim/internal/text/yamltree"
 )
 
 func newDescribeCommand() *cobra.Command {
@@ -28,7 +29,7 @@ func newDescribeCommand() *cobra.Command {
 			}
 			cmd.PrintErrf("Described %s, and left out %s.\n", humanize.Count(description.Collections, "collection"), humanize.Count(description.LeftOut, "operation"))
 			if description.TooLarge {
-				cmd.PrintErrln("warning: the description is larger than the 1 MiB that soaksim loads: choose a part with --only")
+				cmd.PrintErrf("warning: the description is larger than the %d MiB that soaksim loads: choose a part with --only\n", yamltree.MaxBytes>>20)
 			}
 			return nil
 		},

@@ -68,11 +68,7 @@ func (c *replayCommand) execute(cmd *cobra.Command, refs []string) error {
 // chooseOneRun returns the target and the run to replay, and fails if the file holds several
 // runs. Unless --target names one, the target is the first that the run applies to.
 func (c *replayCommand) chooseOneRun(cmd *cobra.Command, refs []string) (*soak.Target, scenarios.Spec, error) {
-	loaded, set, err := c.load(cmd, refs)
-	if err != nil {
-		return nil, scenarios.Spec{}, err
-	}
-	specs, err := c.expandRuns(loaded, set)
+	specs, err := c.loadRuns(cmd, refs)
 	if err != nil {
 		return nil, scenarios.Spec{}, err
 	}

@@ -95,6 +95,15 @@ func (c *scenarioCommand) load(cmd *cobra.Command, refs []string) ([]*scenarios.
 	return loaded, set, nil
 }
 
+// loadRuns returns the runs of the scenarios that refs names, with the flags applied.
+func (c *scenarioCommand) loadRuns(cmd *cobra.Command, refs []string) ([]scenarios.Spec, error) {
+	loaded, set, err := c.load(cmd, refs)
+	if err != nil {
+		return nil, err
+	}
+	return c.expandRuns(loaded, set)
+}
+
 // checkParam returns an error about flag, with a suggestion, unless name is one of params.
 func checkParam(flag, name string, params []string) error {
 	switch {
@@ -161,11 +170,7 @@ func (c *scenarioCommand) targetAndRuns(cmd *cobra.Command, refs []string) (*soa
 	if err != nil {
 		return nil, nil, err
 	}
-	loaded, set, err := c.load(cmd, refs)
-	if err != nil {
-		return nil, nil, err
-	}
-	specs, err := c.expandRuns(loaded, set)
+	specs, err := c.loadRuns(cmd, refs)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -97,11 +97,7 @@ func (c *serveCommand) onlyRun(cmd *cobra.Command, refs []string) (scenarios.Spe
 		}
 		return c.applyOverrides(scenarios.New("serve")), c.checkNumericFlags()
 	}
-	loaded, set, err := c.load(cmd, refs)
-	if err != nil {
-		return scenarios.Spec{}, err
-	}
-	specs, err := c.expandRuns(loaded, set)
+	specs, err := c.loadRuns(cmd, refs)
 	if err != nil {
 		return scenarios.Spec{}, err
 	}
