@@ -28,7 +28,7 @@ func newExploreCommand(a *app) *cobra.Command {
 	var c exploreCommand
 	cmd := &cobra.Command{
 		Use:   "explore SCENARIO",
-		Short: "Try a crash, an error and a lost reply at every call of a clean run",
+		Short: "Try each fault, and each thing that a user does, at every call of a clean run",
 		Args:  cobra.ExactArgs(1),
 		RunE:  c.execute,
 	}

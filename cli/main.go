@@ -33,6 +33,7 @@ const (
 // Main runs the command and exits. The first target is the default, and the
 // bundled target "runtime" comes last. Call it at the start of main: see soak.Register.
 func Main(targets ...*soak.Target) {
+	hasOwnTargets := len(targets) > 0
 	if !slices.ContainsFunc(targets, func(t *soak.Target) bool { return t.Name == "runtime" }) {
 		targets = append(slices.Clone(targets), bundled.Target())
 	}
@@ -42,13 +43,14 @@ func Main(targets ...*soak.Target) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal is not caught, and ends the process at once.
 	context.AfterFunc(ctx, stop)
-	a := &app{targets: targets}
+	a := &app{targets: targets, hasOwnTargets: hasOwnTargets}
 	if err := a.rootCommand().ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		if a.status == exitPassed {
 			a.status = exitBadInput
 		}
 	}
+	_ = os.RemoveAll(a.tempDir) // What is left is only a binary in the system's temporary folder.
 	os.Exit(a.status)
 }
 
@@ -56,6 +58,11 @@ func Main(targets ...*soak.Target) {
 // as bad input, unless the subcommand has set another exit status.
 type app struct {
 	targets []*soak.Target
+	// hasOwnTargets is set if the binary has any but the bundled one.
+	hasOwnTargets bool
+	// packageDir is the folder of the package that the targets come from, and tempDir holds its build. Both are
+	// empty without --package.
+	packageDir, tempDir string
 	// status is the exit status so far.
 	status int
 }
@@ -70,7 +77,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(
-		newRunCommand(a), newReplayCommand(a), newExploreCommand(a), newThresholdCommand(a), newMergeCommand(a),
+		newAuditCommand(a), newRunCommand(a), newReplayCommand(a), newExploreCommand(a), newThresholdCommand(a), newMergeCommand(a),
 		newTestCommand(a), newBuildCommand(a), newDescribeCommand(), newServeCommand(a),
 		newListCommand(), newShowCommand(), newValidateCommand(a), newSchemaCommand(), newVersionCommand(),
 	)
@@ -101,7 +108,15 @@ func (a *app) target(name string) (*soak.Target, error) {
 	if i := slices.Index(names, name); i >= 0 {
 		return a.targets[i], nil
 	}
-	return nil, fmt.Errorf("this binary has no target %q; did you mean %q? (it has %q)", name, suggest.Nearest(name, names), names)
+	return nil, fmt.Errorf("%s has no target %q; did you mean %q? (it has %q)", a.sourceOfTargets(), name, suggest.Nearest(name, names), names)
+}
+
+// sourceOfTargets names where the targets come from, for messages.
+func (a *app) sourceOfTargets() string {
+	if a.packageDir != "" {
+		return "the package"
+	}
+	return "this binary"
 }
 
 // suggestFlag adds the nearest valid name to an error about an unknown flag.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -10,10 +11,10 @@ import (
 )
 
 func newMergeCommand(a *app) *cobra.Command {
-	var outDir, baseline string
+	var outDir, baseline, accepted string
 	cmd := &cobra.Command{
 		Use:   "merge DIR...",
-		Short: "Join the reports of a run's shards, and judge the whole",
+		Short: "Join the reports of the shards of a run or an audit, and judge the whole",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
 			merged, err := mergeShards(dirs)
@@ -24,15 +25,26 @@ func newMergeCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			accept, err := readAccepted(accepted)
+			switch {
+			case err != nil:
+				return err
+			case accepted != "" && merged.Causes == nil:
+				return errors.New("--accept is for the shards of an audit; those of a run take --baseline")
+			case baseline != "" && merged.Causes != nil:
+				return errors.New("--baseline is for the shards of a run; those of an audit take --accept")
+			}
 			if err := reports.Prepare(outDir); err != nil {
 				return err
 			}
 			compare(merged)
+			accept(merged)
 			return a.publish(cmd, merged, outDir)
 		},
 	}
 	cmd.Flags().StringVar(&outDir, "out", "out", "the `DIR` for the merged reports")
 	addBaselineFlag(cmd, &baseline)
+	addAcceptFlag(cmd, &accepted)
 	return cmd
 }
 

@@ -19,7 +19,7 @@ func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Get
 func (a *app) publish(cmd *cobra.Command, report *result.Report, dir string) error {
 	a.setExitStatus(report.Verdict)
 	writeErr := a.writeReports(report, dir)
-	style := reports.Style{Color: isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "", Dir: dir, Command: os.Args[0]}
+	style := reports.Style{Color: isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "", Dir: dir, Command: os.Args[0], Package: a.packageDir}
 	if writeErr != nil {
 		// The text must not point to files that were not written.
 		style.Dir = ""

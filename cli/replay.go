@@ -83,7 +83,7 @@ func (c *replayCommand) chooseOneRun(cmd *cobra.Command, refs []string) (*soak.T
 	if i := slices.IndexFunc(c.app.targets, func(t *soak.Target) bool { return t.Applies(spec) }); i >= 0 {
 		return c.app.targets[i], spec, nil
 	}
-	return nil, spec, spec.Errorf("targets", "it is for %q, and this binary has %q: use another binary, or --target", spec.Targets, c.app.targetNames())
+	return nil, spec, spec.Errorf("targets", "it is for %q, and %s has %q: use another binary, --package or --target", spec.Targets, c.app.sourceOfTargets(), c.app.targetNames())
 }
 
 // printReplay prints the failures and problems of a replayed run, and then its verdict. If

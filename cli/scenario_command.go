@@ -30,6 +30,7 @@ type scenarioCommand struct {
 
 	// The values of the flags. One that a command does not offer stays zero.
 	targetName string
+	packageDir string
 	caseName   string
 	// assignments holds each --set as it was typed, NAME=VALUE.
 	assignments []string
@@ -46,6 +47,8 @@ func (c *scenarioCommand) addTargetFlags(cmd *cobra.Command, a *app) {
 	c.app = a
 	c.flags = cmd.Flags()
 	c.flags.StringVar(&c.targetName, "target", a.targets[0].Name, "the controller to soak: "+strings.Join(a.targetNames(), ", "))
+	c.flags.StringVar(&c.packageDir, "package", "", "build the package in `DIR`, instrumented, and use the targets that it or its tests register")
+	cmd.PreRunE = c.loadPackage
 	c.flags.StringArrayVar(&c.assignments, "set", nil, "override a param, as `NAME=VALUE` (repeatable)")
 	_ = cmd.RegisterFlagCompletionFunc("target", cobra.FixedCompletions(a.targetNames(), cobra.ShellCompDirectiveNoFileComp))
 	cmd.ValidArgsFunction = completeCatalogue

@@ -79,6 +79,8 @@ type Call struct {
 	// Rejected is set if a fault failed the call with an error that says clearly that it had no effect.
 	// It follows from the fault, so digests leave it out.
 	Rejected bool `json:"-"`
+	// Behind is by how much a fault puts a read behind the cloud's other reads. Digests leave it out too.
+	Behind time.Duration `json:"-"`
 	// Missed holds the IDs of the resources that a read should have shown, and did not.
 	Missed []string `json:"missed,omitempty"`
 	// BlockedBy is the ID of the resource that kept a delete from going ahead.

@@ -14,6 +14,31 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
+// A savedScenario is a scenario in a report that replays a failure or a problem.
+type savedScenario struct {
+	text, baseName string
+	// file points to the field that names the file in which it is saved.
+	file *string
+}
+
+// savedScenarios returns those of a report's failures, causes and problems. A text is empty where there is none.
+func savedScenarios(r *result.Report) []savedScenario {
+	const maxIDLength = 200
+	var all []savedScenario
+	for i, c := range r.Causes {
+		all = append(all, savedScenario{text: c.Story.Scenario, baseName: cmp.Or(escape.Slug(c.ID, maxIDLength), "cause"), file: &r.Causes[i].Story.File})
+	}
+	for _, run := range r.Runs {
+		for i, f := range run.Failures {
+			all = append(all, savedScenario{text: f.Scenario, baseName: failureBaseName(run, string(f.Finding)), file: &run.Failures[i].File})
+		}
+		for i, p := range run.Problems {
+			all = append(all, savedScenario{text: p.Scenario, baseName: failureBaseName(run, string(p.Kind)), file: &run.Problems[i].File})
+		}
+	}
+	return all
+}
+
 // saveFailures writes, for each failure in r, the scenario that replays it to a file
 // under dir/failures, and sets the failure's File. It returns the paths of the files
 // that an earlier Write saved and that r does not need, for the caller to remove.
@@ -25,23 +50,23 @@ func saveFailures(dir string, r *result.Report) (stalePaths []string, err error)
 		// Listing someone's copy in the report would get it removed once the failure is fixed.
 		return !written[file] && (replaceable[file] || !exists(pathIn(dir, file)))
 	}
-	for _, run := range r.Runs {
-		for i := range run.Failures {
-			failure := &run.Failures[i]
-			failure.File = ""
-			if failure.Scenario == "" {
-				continue
-			}
-			file := firstAvailableFile(failureBaseName(run, failure.Finding), isAvailable)
-			if err := os.MkdirAll(filepath.Join(dir, failuresDir), 0o777); err != nil {
-				return nil, fmt.Errorf("cannot save failures in %s: %w", escape.Path(dir), withoutPath(err))
-			}
-			if err := writeAtomically(pathIn(dir, file), []byte(failure.Scenario)); err != nil {
-				return nil, err
-			}
-			failure.File = file
-			written[file] = true
+	for _, saved := range savedScenarios(r) {
+		*saved.file = ""
+		if saved.text == "" {
+			continue
 		}
+		file := firstAvailableFile(saved.baseName, isAvailable)
+		if err := os.MkdirAll(filepath.Join(dir, failuresDir), 0o777); err != nil {
+			return nil, fmt.Errorf("cannot save failures in %s: %w", escape.Path(dir), withoutPath(err))
+		}
+		if err := writeAtomically(pathIn(dir, file), []byte(saved.text)); err != nil {
+			return nil, err
+		}
+		*saved.file = file
+		written[file] = true
+	}
+	for i := range r.Causes {
+		r.Causes[i].Failure = r.Causes[i].Story.File
 	}
 	for file := range replaceable {
 		if !written[file] {
@@ -59,12 +84,10 @@ func uneditedFailureFiles(dir string) map[string]bool {
 	if err != nil {
 		return files
 	}
-	for _, run := range previous.Runs {
-		for _, failure := range run.Failures {
-			file := describe.SavedFile(failure)
-			if file != "" && hasContents(pathIn(dir, file), failure.Scenario) {
-				files[file] = true
-			}
+	for _, saved := range savedScenarios(previous) {
+		file := describe.SavedFile(*saved.file)
+		if file != "" && hasContents(pathIn(dir, file), saved.text) {
+			files[file] = true
 		}
 	}
 	return files
@@ -101,7 +124,7 @@ func firstAvailableFile(base string, isAvailable func(file string) bool) string 
 // failureBaseName joins a run's scenario, case and swept params with a finding, as in
 // "read-lag-no-grace-lag-5s-leak". Each part has its own limit on length, so that a
 // long name cannot crowd out the finding.
-func failureBaseName(run result.Run, finding result.Finding) string {
+func failureBaseName(run result.Run, finding string) string {
 	const (
 		maxScenarioLength = 40
 		maxPartLength     = 30
@@ -114,7 +137,7 @@ func failureBaseName(run result.Run, finding result.Finding) string {
 		cmp.Or(escape.Slug(run.Scenario, maxScenarioLength), "scenario"),
 		escape.Slug(run.Case, maxPartLength),
 		escape.Slug(strings.Join(swept, " "), maxPartLength),
-		cmp.Or(escape.Slug(string(finding), maxPartLength), "failure"),
+		cmp.Or(escape.Slug(finding, maxPartLength), "failure"),
 	)
 }
 

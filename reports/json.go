@@ -25,6 +25,10 @@ func renderJSON(r *result.Report) ([]byte, error) {
 	for i, run := range r.Runs {
 		stored.Runs[i] = runToStore(run)
 	}
+	stored.Causes = slices.Clone(r.Causes)
+	for i, c := range r.Causes {
+		stored.Causes[i].Story = failureToStore(c.Story)
+	}
 	data, err := json.MarshalIndent(stored, "", "  ")
 	if err != nil {
 		return nil, err
@@ -38,16 +42,20 @@ func runToStore(run result.Run) result.Run {
 	run.Leaks = run.Leaks[:min(len(run.Leaks), result.MaxLeaks)]
 	run.Failures = slices.Clone(run.Failures)
 	for i, failure := range run.Failures {
-		failure = explain.Trim(failure, maxEvents)
-		failure.History.Choices = nil
-		failure.History.Logs = failure.History.Logs[:min(len(failure.History.Logs), maxLogs)]
-		run.Failures[i] = failure
+		run.Failures[i] = failureToStore(failure)
 	}
 	if run.Params == nil {
 		// Scripts can then rely on an object, and need not handle null.
 		run.Params = map[string]string{}
 	}
 	return run
+}
+
+func failureToStore(failure result.Failure) result.Failure {
+	failure = explain.Trim(failure, maxEvents)
+	failure.History.Choices = nil
+	failure.History.Logs = failure.History.Logs[:min(len(failure.History.Logs), maxLogs)]
+	return failure
 }
 
 // escapeNonGraphic writes as \u escapes the invisible characters that encoding/json

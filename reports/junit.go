@@ -64,8 +64,11 @@ func (s junitSeconds) MarshalText() ([]byte, error) {
 // renderJUnit returns the contents of junit.xml: a suite for each scenario, and a test case for each run.
 func renderJUnit(r *result.Report) ([]byte, error) {
 	root := junitSuites{junitCounts: junitCounts{Name: "soaksim"}}
+	root.addAudit(r)
 	for _, run := range describe.Runs(r) {
-		root.addCase(run.Scenario, junitCaseOf(run))
+		if run.Audit == nil {
+			root.addCase(run.Scenario, junitCaseOf(run))
+		}
 	}
 	for _, skipped := range r.NotApplicable {
 		name, reason := describe.NotApplicable(skipped)

@@ -37,6 +37,9 @@ func Merge(shards map[string]*result.Report) (*result.Report, error) {
 	for _, parts := range partsOfRun {
 		merged.Runs = append(merged.Runs, mergeRun(parts))
 	}
+	if first.Causes != nil {
+		merged.Causes = mergeCauses(ordered)
+	}
 	verdict.Judge(merged)
 	return merged, nil
 }
@@ -49,6 +52,7 @@ func mergeRun(parts []result.Run) result.Run {
 		Params: maps.Clone(first.Params), Swept: slices.Clone(first.Swept), Expect: maps.Clone(first.Expect),
 		Advisory: slices.Clone(first.Advisory), Warnings: slices.Clone(first.Warnings),
 		Seed: first.Seed, Fingerprint: first.Fingerprint, Digest: sumDigests(parts), Findings: map[result.Finding]int{},
+		Audit: mergeAudits(parts),
 	}
 	for _, part := range parts {
 		addPart(&run, part)

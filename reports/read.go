@@ -29,7 +29,7 @@ func Read(path string) (*result.Report, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, jsonFile)
 	}
-	data, err := readLimited(path)
+	data, err := readLimited(path, maxReportBytes, "a report")
 	if err == nil {
 		data, err = text.Decode(data, transform.Nop)
 	}
@@ -44,20 +44,20 @@ func Read(path string) (*result.Report, error) {
 	return report, nil
 }
 
-// readLimited returns the contents of a file, or an error if it is larger than maxReportBytes.
-func readLimited(path string) ([]byte, error) {
+// readLimited returns the contents of a file, or an error if it is larger than the limit for what it holds.
+func readLimited(path string, limit int64, what string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	tooLarge := fmt.Errorf("larger than the limit of %d MiB for a report", maxReportBytes>>20)
-	if info, err := file.Stat(); err == nil && info.Size() > maxReportBytes {
+	tooLarge := fmt.Errorf("larger than the limit of %d MiB for %s", limit>>20, what)
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
 		return nil, tooLarge
 	}
 	// A pipe does not tell its size in advance, so the read itself is limited too.
-	data, err := io.ReadAll(io.LimitReader(file, maxReportBytes+1))
-	if len(data) > maxReportBytes {
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if int64(len(data)) > limit {
 		return nil, tooLarge
 	}
 	return data, err

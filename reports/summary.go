@@ -34,6 +34,9 @@ const markdownTableHeader = "| Verdict | Run | Iterations | Finding | In | Rate 
 // a pull request. Text that comes from users appears only as code, so it cannot add
 // markup, links or mentions.
 func renderSummary(r *result.Report) ([]byte, error) {
+	if describe.IsAudit(r) {
+		return []byte(auditSummary(r)), nil
+	}
 	var notPassedRows, explanations, passedRows, warnings []string
 	for _, run := range describe.WorstFirst(describe.Runs(r)) {
 		if run.Verdict == result.Passed {
@@ -103,23 +106,24 @@ func collapsed(title, body string) string {
 	return "<details><summary>" + title + "</summary>\n\n" + body + "\n</details>\n"
 }
 
+func markdownCell(s string) string { return escape.MarkdownCell(escape.Clip(s, maxCellLength)) }
+
 // markdownRows returns a table row for each finding that a run reports. Only the
 // first gives the run's verdict, name and iterations.
 func markdownRows(run describe.Run) string {
-	cell := func(s string) string { return escape.MarkdownCell(escape.Clip(s, maxCellLength)) }
 	verdict := string(run.Verdict)
 	if run.Verdict != result.Passed {
 		verdict = "**" + verdict + "**"
 	}
 	const emptyRunCells = "| |"
-	runCells := verdict + " | " + cell(run.Name) + " | " + humanize.Number(run.Iterations)
+	runCells := verdict + " | " + markdownCell(run.Name) + " | " + humanize.Number(run.Iterations)
 	var rows strings.Builder
 	for _, finding := range run.FindingRows() {
-		expected := cell(finding.Expected)
+		expected := markdownCell(finding.Expected)
 		if finding.Remark != "" {
 			expected += " **" + finding.Remark + "**"
 		}
-		fmt.Fprintf(&rows, "| %s | %s | %s | %s | %s |\n", runCells, cell(finding.Finding), finding.Count, finding.Rate, expected)
+		fmt.Fprintf(&rows, "| %s | %s | %s | %s | %s |\n", runCells, markdownCell(finding.Finding), finding.Count, finding.Rate, expected)
 		runCells = emptyRunCells
 	}
 	return rows.String()
@@ -127,8 +131,14 @@ func markdownRows(run describe.Run) string {
 
 // explanationSection returns a heading and a code block that say why a run did not pass.
 func explanationSection(run describe.Run) string {
+	name := escape.MarkdownCode(escape.Clip(run.Name, maxCellLength))
+	return "### " + name + ": " + string(run.Verdict) + "\n\n" + clippedBlock(plainExplanation(run)) + "\n"
+}
+
+// clippedBlock returns indented text as a code block, as far as oneExplanationBudget allows.
+func clippedBlock(text string) string {
 	var body strings.Builder
-	for line := range strings.Lines(plainExplanation(run)) {
+	for line := range strings.Lines(text) {
 		line = strings.TrimSuffix(strings.TrimPrefix(line, indentation), "\n")
 		line = escape.Clip(line, maxLineLength)
 		if body.Len()+len(line) > oneExplanationBudget {
@@ -137,8 +147,7 @@ func explanationSection(run describe.Run) string {
 		}
 		body.WriteString(line + "\n")
 	}
-	name := escape.MarkdownCode(escape.Clip(run.Name, maxCellLength))
-	return "### " + name + ": " + string(run.Verdict) + "\n\n" + escape.MarkdownBlock(body.String()) + "\n"
+	return escape.MarkdownBlock(body.String())
 }
 
 // bulletList returns header and a bullet for each line, as far as listBudget allows.

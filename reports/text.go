@@ -21,15 +21,28 @@ type Style struct {
 	Dir string
 	// Command is the program's name, for hints on how to replay a failure. With "" there are no hints.
 	Command string
+	// Package is the folder that those hints give to --package, or "".
+	Package string
 }
 
 // maxLeaksShown is how many of a run's unexpected leaks are listed one by one.
 const maxLeaksShown = 5
 
 // Text writes a report for a terminal or a log: a table of the runs, what went
-// wrong and why, and a last line with the totals and the verdict.
+// wrong and why, and a last line with the totals and the verdict. For an audit it writes the causes, and what was covered.
 func Text(w io.Writer, r *result.Report, s Style) error {
 	p := &printer{Style: s}
+	if describe.IsAudit(r) {
+		p.writeAudit(r)
+	} else {
+		p.writeRuns(r)
+	}
+	_, err := io.WriteString(w, p.out.String())
+	return err
+}
+
+// writeRuns writes the text of any report but an audit's.
+func (p *printer) writeRuns(r *result.Report) {
 	runs := describe.Runs(r)
 	p.writeTable(r, runs)
 	for _, run := range describe.WorstFirst(runs) {
@@ -49,8 +62,6 @@ func Text(w io.Writer, r *result.Report, s Style) error {
 		p.writeLines(1, details...)
 	}
 	p.writeTotals(r)
-	_, err := io.WriteString(w, p.out.String())
-	return err
 }
 
 // plainExplanation says why a run did not pass, for the formats that are saved as files.
@@ -59,7 +70,7 @@ func plainExplanation(run describe.Run) string {
 	var p printer
 	p.writeExplanation(run)
 	for _, failure := range run.UnmetFailures() {
-		if file := describe.SavedFile(failure); file != "" {
+		if file := describe.SavedFile(failure.File); file != "" {
 			p.writeLines(1, "Saved beside this report: "+file)
 		}
 	}
@@ -105,10 +116,19 @@ func (p *printer) writeFailure(failure result.Failure) {
 		p.writeLines(1, strings.TrimSuffix(line, "\n"))
 	}
 	p.writeLines(1, fmt.Sprintf("First seen in iteration %d (seed %d).", failure.Iteration, failure.Seed))
-	file := describe.SavedFile(failure)
-	if file != "" && p.Dir != "" && p.Command != "" {
-		p.writeLines(1, "Replay: "+escape.Line(p.Command)+" replay "+escape.Path(pathIn(p.Dir, file)))
+	p.writeReplayHint(describe.SavedFile(failure.File))
+}
+
+// writeReplayHint writes the command that replays a saved file, if there is one.
+func (p *printer) writeReplayHint(file string) {
+	if file == "" || p.Dir == "" || p.Command == "" {
+		return
 	}
+	command := escape.Line(p.Command) + " replay " + escape.Path(pathIn(p.Dir, file))
+	if p.Package != "" {
+		command += " --package " + escape.Path(p.Package)
+	}
+	p.writeLines(1, "Replay: "+command)
 }
 
 // remainingLeaksNote says how many leaks a run has besides those shown, and where

@@ -46,6 +46,14 @@ func validate(r *result.Report) *fieldError {
 	}
 	for i, run := range r.Runs {
 		v.at("runs", strconv.Itoa(i)).checkRun(run)
+		v.require(run.Audit == nil || r.Causes != nil, "causes", "is missing, although the report is of an audit")
+	}
+	for i, c := range r.Causes {
+		atCause := v.at("causes", strconv.Itoa(i))
+		atCause.require(c.ID != "", "id", "is missing")
+		// A cause of no run would count towards no verdict.
+		isItsAudit := func(run result.Run) bool { return run.Audit != nil && run.Target == c.Target }
+		atCause.require(slices.ContainsFunc(r.Runs, isItsAudit), "target", "is %q, of which the report has no audit", c.Target)
 	}
 	if r.Baseline != nil {
 		v.at("baseline", "worse").checkRateChanges(r.Baseline.Worse)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/soaksim/soaksim/internal/text/escape"
+	"github.com/soaksim/soaksim/reports/internal/describe"
 	"github.com/soaksim/soaksim/reports/internal/htmlreport"
 	"github.com/soaksim/soaksim/result"
 )
@@ -18,6 +19,7 @@ const (
 	junitFile   = "junit.xml"
 	htmlFile    = "report.html"
 	summaryFile = "summary.md"
+	causesFile  = "causes.txt"
 	failuresDir = "failures"
 )
 
@@ -64,7 +66,7 @@ func makeWritableDir(dir string) error {
 }
 
 // Write fills dir with report.json, junit.xml, report.html, summary.md and
-// failures/*.yaml, after setting the File of each failure in r.
+// failures/*.yaml, after setting the File of each failure in r. An audit also gets causes.txt.
 //
 // Each file appears whole or not at all, and report.json comes last. Other files
 // are left alone, and so is a saved failure that someone has edited.
@@ -75,6 +77,11 @@ func Write(dir string, r *result.Report) error {
 	staleFailures, err := saveFailures(dir, r)
 	if err != nil {
 		return err
+	}
+	if describe.IsAudit(r) {
+		if err := writeAtomically(filepath.Join(dir, causesFile), renderCauses(r)); err != nil {
+			return err
+		}
 	}
 	for _, format := range formats {
 		data, err := format.render(r)

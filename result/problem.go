@@ -7,6 +7,9 @@ type Problem struct {
 	Seed      int64       `json:"seed"`
 	Message   string      `json:"message"`
 	Stack     string      `json:"stack,omitempty"`
+	// Scenario is, in an audit, the text of a scenario file that replays the problem. File is where that was saved.
+	Scenario string `json:"scenario,omitempty"`
+	File     string `json:"file,omitempty"`
 }
 
 // A ProblemKind classifies a Problem.

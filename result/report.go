@@ -31,6 +31,10 @@ type Report struct {
 	Verdict       Verdict `json:"verdict"`
 	// Partial is set when some planned iterations did not finish.
 	Partial bool `json:"partial,omitempty"`
+	// Causes is not nil in the report of an audit. What needs the least comes first.
+	Causes []Cause `json:"causes,omitzero"`
+	// Unseen lists the accepted causes that an audit did not find.
+	Unseen []string `json:"unseen,omitempty"`
 	// Shard is set on the report of one shard.
 	Shard         *Shard          `json:"shard,omitempty"`
 	Runs          []Run           `json:"runs"`
@@ -122,6 +126,8 @@ type Run struct {
 	Problems []Problem `json:"problems,omitempty"`
 	// Placements has, for an exploration, what each of its iterations tried.
 	Placements []Placement `json:"placements,omitempty"`
+	// Audit is set if the run is the audit of its target. Its iterations are then the plays of the search.
+	Audit *Audit `json:"audit,omitempty"`
 }
 
 // A Placement is one iteration of an exploration: a set of faults, each at one call, and the

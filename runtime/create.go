@@ -37,7 +37,9 @@ func (rc *reconciliation[T]) create(ctx context.Context) error {
 	switch {
 	case !rc.pendingAnnotation:
 		return err
-	case rc.recovery == RecoverNone || isDefinite(err):
+	case isDefinite(err), rc.recovery == RecoverNone && !errors.Is(ctx.Err(), context.Canceled):
+		// A create that was cut off because the process is stopping has not failed. Saying so would have
+		// the next process create again, where upstream, which cannot store anything by then, halts.
 		return errors.Join(err, rc.recordFailure(ctx, attemptRejected))
 	}
 	// The attempt stays open, for the next reconcile to resolve.

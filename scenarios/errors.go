@@ -50,6 +50,15 @@ func (s Spec) Errorf(path, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %w%s", s.origin.file, at.line, cause, at.note)
 }
 
+// Gives reports whether the file that the Spec was read from has a value at path, even if that is the default.
+func (s Spec) Gives(path string) bool {
+	if s.origin == nil {
+		return false
+	}
+	_, given := s.origin.locations[path]
+	return given
+}
+
 // unknownNameError says that word is not a known name, and suggests the nearest valid one.
 // what is the sort of name, such as "field" or "param".
 func unknownNameError(what, word string, valid []string) error {

@@ -15,8 +15,8 @@ type Fault struct {
 	// Every repeats a fault that has At, after this wait.
 	Every *Range `yaml:"every"`
 	// For is the length of a Delay, an Outage, a Pause, a Hold or a Rewrite, the time that a Stop
-	// allows (30s if zero), and how late a LateRequest, a Replace or a Restore's status is. As
-	// gives it two more meanings.
+	// allows (30s if zero), how late a LateRequest, a Replace or a Restore's status is, and how far
+	// behind a MissedRead is. As gives it two more meanings.
 	For Range `yaml:"for"`
 	// When says whether the fault fires before or after its call takes effect. It is After if empty.
 	When When `yaml:"when"`
@@ -60,6 +60,8 @@ type Fault struct {
 	// Action matches the calls to the cloud that have this name, such as "CreateRoute" or
 	// "POST /projects/{id}/hooks". With it, Op may be left out.
 	Action string `yaml:"action"`
+	// WholeSet extends a Delete or a Replace to all the objects that the workload created with its object.
+	WholeSet bool `yaml:"wholeSet"`
 }
 
 // Calls returns the pattern of the calls that the fault can match. That is Op or, if only Action is
@@ -76,11 +78,12 @@ type FaultKind string
 
 // The faults of calls.
 const (
-	Error     FaultKind = "error"
-	LoseReply FaultKind = "lose-reply"
-	Delay     FaultKind = "delay"
-	Conflict  FaultKind = "conflict"
-	Outage    FaultKind = "outage"
+	Error      FaultKind = "error"
+	LoseReply  FaultKind = "lose-reply"
+	Delay      FaultKind = "delay"
+	Conflict   FaultKind = "conflict"
+	Outage     FaultKind = "outage"
+	MissedRead FaultKind = "missed-read"
 )
 
 // The faults of processes.
@@ -97,6 +100,7 @@ const (
 const (
 	Drift     FaultKind = "drift"
 	Vanish    FaultKind = "vanish"
+	Foreign   FaultKind = "foreign"
 	Edit      FaultKind = "edit"
 	Delete    FaultKind = "delete"
 	Replace   FaultKind = "replace"

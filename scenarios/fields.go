@@ -132,6 +132,7 @@ var rules = withLagRules(map[string]rule{
 	"faults.value":       {doc: "What a rewrite sets. Empty removes the annotation or the field.", value: textValue{}},
 	"faults.status":      {doc: "What becomes of status in a restore.", value: keywords(StatusDropped, StatusLate, StatusKept)},
 	"faults.age":         {doc: "How old the backup of a restore is.", value: durationValue{}},
+	"faults.wholeSet":    {doc: "Delete or replace all the objects that were created with this one.", value: boolValue{}},
 	"faults.careless":    {doc: "Clear a halt without recording the resource's ID first.", value: boolValue{}},
 })
 

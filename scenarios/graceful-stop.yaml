@@ -10,3 +10,5 @@ expect: {needless-halt: none}
 cases:
   - {name: gives-up, targets: [crossplane], expect: {halted: all}}
   - {name: finishes-the-write, targets: [runtime], expect: {halted: none}}
+  # The create itself is cut off, so its outcome is unknown. To call that a failure would leak.
+  - {name: during-the-create, faults: [{kind: stop, op: cloud.create, when: before, times: 1}], expect: {halted: all}}

@@ -16,8 +16,8 @@ import (
 const maxPlacements = 200_000
 
 // Explore plays each spec once without its faults, and then with every placement
-// of up to depth faults: a crash before and after, an error and a lost reply, at
-// each call of the chaos phase. A later fault goes at each call that follows the
+// of up to depth faults at the calls of the chaos phase: a crash before and after, a stop, an error, a
+// lost reply, a late request, a missed read, and a user's edit, delete and replacement. A later fault goes at each call that follows the
 // earlier ones, be it a call that only they bring about.
 //
 // Each run of the report has an iteration for each placement, the empty one first.
@@ -76,7 +76,7 @@ func (s *session) exploreLevel(ctx context.Context, tally *tally, spec scenarios
 		}
 		placed := spec
 		placed.Faults = placements[n]
-		job := worker.Job{Spec: s.target.withOwnSettings(placed), Seed: spec.Seed, History: goDeeper}
+		job := worker.Job{Spec: s.target.withOwnSettings(placed), Seed: spec.Seed, History: goDeeper, Outline: goDeeper}
 		return trial{iteration: firstIteration + n, spec: &placed, job: job}, true
 	}
 	var deeper [][]scenarios.Fault
@@ -85,7 +85,8 @@ func (s *session) exploreLevel(ctx context.Context, tally *tally, spec scenarios
 		if !goDeeper {
 			return
 		}
-		for _, f := range explore.NextFaults(p.History) {
+		menu := explore.Menu{Lag: explore.GeneralBound(spec), UsersObjects: p.Outline.UsersObjects}
+		for _, f := range menu.NextFaults(p.History) {
 			tally.run.Planned++
 			if tally.run.Planned <= maxPlacements {
 				deeper = append(deeper, append(slices.Clone(p.spec.Faults), f))

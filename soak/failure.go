@@ -58,7 +58,7 @@ func (s *session) shrinkFailure(ctx context.Context, t *tally, finding result.Fi
 	failure := s.newFailure(small, out, finding)
 	failure.Iteration = first.iteration
 	failure.Seed = first.job.Seed
-	failure.Before = sizeOf(found, first.Outcome)
+	failure.Before = first.Size(found)
 	failure.Flaky = !reproduced && problem == nil && ctx.Err() == nil
 	failure.Scenario = string(savedScenario(small, t.run, failure).Marshal())
 	return explain.Trim(failure, keptEvents), problem
@@ -68,22 +68,18 @@ func (s *session) shrinkFailure(ctx context.Context, t *tally, finding result.Fi
 func (s *session) newFailure(spec scenarios.Spec, out worker.Outcome, finding result.Finding) result.Failure {
 	f := result.Failure{
 		Finding: finding, Seed: spec.Seed, Violation: *out.FirstViolation(finding),
-		Before: sizeOf(spec, out), After: sizeOf(spec, out), History: out.History,
+		Before: out.Size(spec), After: out.Size(spec), History: out.History,
 	}
+	return s.finishFailure(f, spec)
+}
+
+// finishFailure takes the random choices out of a failure's history, and adds the grace period of the run.
+func (s *session) finishFailure(f result.Failure, spec scenarios.Spec) result.Failure {
 	f.History.Choices = nil
 	if grace := s.target.withOwnSettings(spec).Controller.GracePeriod; grace != nil {
 		f.GracePeriod = *grace
 	}
 	return f
-}
-
-// sizeOf measures a failure by its objects, its duration and the faults that fired in it.
-func sizeOf(spec scenarios.Spec, out worker.Outcome) result.Size {
-	s := result.Size{Objects: spec.Workload.Objects, Duration: spec.Duration}
-	for _, fired := range out.Fired {
-		s.Faults += fired
-	}
-	return s
 }
 
 // savedScenario turns a shrunk spec into a scenario of its own, named after its run and finding. It

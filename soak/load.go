@@ -138,9 +138,6 @@ func (s *manifestSet) putNamespacesFirst(server *kube.Server, standForResources 
 // Warnings returns what the target's manifests hold that is left out or is probably not meant, each as
 // "file:line: cause". Every run in a report has them too. It returns none if Validate refuses the target.
 func (t *Target) Warnings() []string {
-	compiled, err := t.compile()
-	if err != nil {
-		return nil
-	}
-	return compiled.Warnings
+	known, _ := t.gatherFacts()
+	return known.Warnings
 }

@@ -30,6 +30,9 @@ func Register(targets ...*Target) {
 	if !isWorker {
 		return
 	}
+	if name == "" {
+		worker.ServeListing(listTargets(targets))
+	}
 	worker.Serve(func() (*iteration.Target, error) {
 		if t := byName[name]; t != nil {
 			return t.compile()
@@ -39,7 +42,7 @@ func Register(targets ...*Target) {
 }
 
 func (t *Target) checkRegistered() error {
-	if _, ok := registered.Load(t); !ok {
+	if _, ok := registered.Load(t); !ok && t.remote == nil {
 		return fmt.Errorf("the target %s is not registered: pass it to soaktest.Main in TestMain, or to soak.Register at the start of main", t.Name)
 	}
 	return nil

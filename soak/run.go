@@ -16,9 +16,9 @@ import (
 type Options struct {
 	// Jobs is the number of child processes that play iterations side by side.
 	Jobs int
-	// Shard, if set, runs only its part of each run's iterations. Only Run takes it.
+	// Shard, if set, runs only its part of each run's iterations. Only Run and Audit take it.
 	Shard *result.Shard
-	// For, if set, replaces the iteration counts: the runs share this much wall time. Only Run takes it.
+	// For, if set, replaces the iteration counts: the runs share this much wall time. Only Run and Audit take it.
 	For time.Duration
 	// Progress, if set, is called after each iteration, from one goroutine at a time.
 	Progress func(Progress)

@@ -17,15 +17,14 @@ import (
 const replayCheckInterval = 200
 
 // A session is a target and the pool of child processes that play its iterations, for the length
-// of one call of Run, Replay, Explore or Threshold.
+// of one call of Run, Audit, Replay, Explore or Threshold.
 type session struct {
 	target   *Target
 	options  Options
 	shard    result.Shard
 	pool     *worker.Pool
 	progress Progress
-	// warnings are the target's own, which each run repeats.
-	warnings []string
+	facts    facts
 }
 
 // A trial is one iteration to play.
@@ -56,12 +55,12 @@ func newSession(t *Target, specs []scenarios.Spec, o Options) (*session, error) 
 	case o.Jobs < 0 || o.For < 0:
 		return nil, errors.New("neither the number of jobs nor the wall time may be negative")
 	}
-	warnings, err := t.validate(specs)
+	facts, err := t.validate(specs)
 	if err := errors.Join(t.checkRegistered(), err); err != nil {
 		return nil, err
 	}
-	s.warnings = warnings
-	s.pool = worker.NewPool(t.Name, cmp.Or(o.Jobs, runtime.GOMAXPROCS(0)), t.Isolate)
+	s.facts = facts
+	s.pool = worker.NewPool(t.program(), t.Name, cmp.Or(o.Jobs, runtime.GOMAXPROCS(0)), t.Isolate)
 	return s, nil
 }
 

@@ -8,10 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/internal/cloud"
 	"github.com/soaksim/soaksim/internal/fault/inject"
-	"github.com/soaksim/soaksim/internal/iteration"
 	"github.com/soaksim/soaksim/internal/text/suggest"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
@@ -63,11 +61,11 @@ func (t *Target) Validate(specs []scenarios.Spec) error {
 	return err
 }
 
-// validate is Validate, and also returns the target's warnings.
-func (t *Target) validate(specs []scenarios.Spec) (warnings []string, err error) {
-	compiled, err := t.compile()
+// validate is Validate, and also returns the target's facts.
+func (t *Target) validate(specs []scenarios.Spec) (facts, error) {
+	known, err := t.gatherFacts()
 	if err != nil {
-		return nil, err
+		return known, err
 	}
 	var errs []error
 	seen := map[string]bool{}
@@ -76,27 +74,22 @@ func (t *Target) validate(specs []scenarios.Spec) (warnings []string, err error)
 			continue
 		}
 		// The runs of one scenario tend to share their mistakes.
-		if err := errors.Join(spec.Validate(), t.checkCanRun(spec), t.checkCapabilities(spec), checkDeletion(spec, compiled)); err != nil && !seen[err.Error()] {
+		if err := errors.Join(spec.Validate(), t.checkCanRun(spec), known.checkCapabilities(spec), known.checkDeletion(spec)); err != nil && !seen[err.Error()] {
 			seen[err.Error()] = true
 			errs = append(errs, err)
 		}
 	}
-	return compiled.Warnings, errors.Join(errs...)
+	return known, errors.Join(errs...)
 }
 
 // checkCapabilities refuses a run that aims at an action which the target's cloud lacks, or that sets up pages or
 // operations where it has none.
-func (t *Target) checkCapabilities(spec scenarios.Spec) error {
-	var can fakecloud.Capabilities
-	api, tells := t.API.(interface{ Capabilities() fakecloud.Capabilities })
-	if tells {
-		can = api.Capabilities()
-	}
-	if !tells || len(t.Resources) > 0 {
+func (f facts) checkCapabilities(spec scenarios.Spec) error {
+	if !f.NamesAllActions {
 		// The target's own code may give its calls any name. A fault that meets none leaves the run undecided.
 		spec.Faults = nil
 	}
-	return cloud.CheckCapabilities(spec, can)
+	return cloud.CheckCapabilities(spec, f.Capabilities)
 }
 
 // checkCanRun returns an error for each thing that a run asks for and that the target cannot do: a
@@ -140,8 +133,8 @@ func (t *Target) checkCanRun(spec scenarios.Spec) error {
 }
 
 // checkDeletion refuses a deletion by namespace where no object is in one.
-func checkDeletion(spec scenarios.Spec, compiled *iteration.Target) error {
-	if spec.Workload.DeleteBy == scenarios.ByNamespace && len(compiled.Namespaces()) == 0 {
+func (f facts) checkDeletion(spec scenarios.Spec) error {
+	if spec.Workload.DeleteBy == scenarios.ByNamespace && !f.InNamespaces {
 		return spec.Errorf("workload.deleteBy", "none of the target's objects is in a namespace, so none can be deleted with one")
 	}
 	return nil
@@ -171,6 +164,9 @@ func (t *Target) withOwnSettings(spec scenarios.Spec) *scenarios.Spec {
 
 // findings returns every finding that the target can show: the built-in ones, and those of its invariants.
 func (t *Target) findings() []result.Finding {
+	if t.remote != nil {
+		return t.remote.facts.Findings
+	}
 	all := result.Findings()
 	for _, invariant := range t.Invariants {
 		all = append(all, result.Invariant(invariant.Name))

@@ -31,7 +31,7 @@ func (s *session) newTally(spec scenarios.Spec, hasFaults bool) *tally {
 	run := result.Run{
 		Scenario: spec.Name, Case: spec.Case, Description: spec.Description, Params: spec.Params, Swept: spec.Swept,
 		Target: t.Name, Build: instrument.Build(), Seed: spec.Seed, Findings: map[result.Finding]int{}, Expect: t.expectations(spec, hasFaults),
-		Advisory: advisoryFindings(spec), Warnings: append(spec.Warnings(), s.warnings...),
+		Advisory: advisoryFindings(spec), Warnings: append(spec.Warnings(), s.facts.Warnings...),
 	}
 	if run.Params == nil {
 		run.Params = map[string]string{}

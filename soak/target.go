@@ -95,6 +95,9 @@ type Target struct {
 	Reset func()
 	// Isolate runs each iteration in an OS process of its own, for global state that cannot be reset.
 	Isolate bool
+
+	// remote is set on a target from TargetsOf.
+	remote *remoteTarget
 }
 
 // An Env is what the simulator gives one simulated process of the controller, which

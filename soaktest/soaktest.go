@@ -6,7 +6,7 @@
 // Before any scenario, the failures committed under testdata/failures are
 // replayed. Three environment variables apply: SOAKSIM_ITERATIONS and
 // SOAKSIM_SEED override the scenarios', and SOAKSIM_OUT names a folder under
-// which each soak writes its reports.
+// which each soak writes its reports. For an audit, the iterations are its budget.
 package soaktest
 
 import (

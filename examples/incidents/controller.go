@@ -17,6 +17,7 @@ import (
 const (
 	instance    = "instance"
 	running     = "Running"
+	deleting    = "Deleting"
 	refused     = "Refused"
 	thisCluster = "ours"
 	finalizer   = "incidents.soaksim.io/instance"

@@ -3,10 +3,13 @@ package main
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"sync"
 
 	"github.com/soaksim/soaksim/fakecloud"
 )
+
+var errNotGone = errors.New("the instance is not gone yet")
 
 // asyncCreate makes the controller create in the background, and collect the ID at a later
 // reconcile. A crash in between loses the ID, and the next process creates a second instance.
@@ -61,14 +64,23 @@ func halfCreate(c *controller, fixed bool) {
 
 // deleteBelievedEarly keeps the controller's own bug: it takes NotFound from a delete to mean
 // that the instance is gone, although it may only be too new to be visible. If fixed, the
-// controller accepts NotFound only for an instance that it has seen.
+// controller deletes until both a delete and a get miss an instance that it has found before.
 func deleteBelievedEarly(c *controller, fixed bool) {
-	removeIgnoringNotFound := c.remove
+	if !fixed {
+		return
+	}
 	c.remove = func(ctx context.Context, s server) error {
-		if fixed && s.status("phase") != running {
-			return c.cloud.Delete(ctx, s.key())
+		err := c.cloud.Delete(ctx, s.key())
+		if err == nil {
+			return errors.Join(errNotGone, c.storeStatus(ctx, s, "phase", deleting))
 		}
-		return removeIgnoringNotFound(ctx, s)
+		if wasFound := s.status("phase") == running || s.status("phase") == deleting; !wasFound || ignoreNotFound(err) != nil {
+			return err
+		}
+		if exists, err := c.exists(ctx, s); !exists {
+			return err
+		}
+		return errNotGone
 	}
 }
 

@@ -57,6 +57,8 @@ type kindStore struct {
 	listed []*entry
 	// count is how many exist and count against the quota.
 	count int
+	// hasForeign is set once a fault has added a resource of someone else's.
+	hasForeign bool
 }
 
 // An entry holds every version that one ID has had, oldest first.

@@ -33,13 +33,15 @@ func (l *Ledger) nextVersion(e *entry, r *fakecloud.Resource) version {
 }
 
 // read returns the newest version of an entry that a view shows by now, or nil if the resource seems not
-// to exist. A read can also go backwards, and miss a version that has only just become visible.
-func (l *Ledger) read(e *entry, visibleAt view, show transaction.Showing) *fakecloud.Resource {
+// to exist. A read can also go backwards, and miss a version that has only just become visible. One
+// that a fault has put behind sees what reads saw that long ago.
+func (l *Ledger) read(e *entry, visibleAt view, show transaction.Showing, behind time.Duration) *fakecloud.Resource {
+	now := max(0, l.sim.Now()-behind)
 	i := len(e.versions) - 1
-	for i >= 0 && visibleAt(e.versions[i]) > l.sim.Now() {
+	for i >= 0 && visibleAt(e.versions[i]) > now {
 		i--
 	}
-	justBecameVisible := i >= 0 && l.sim.Now() < visibleAt(e.versions[i])+l.config.BackwardWindow
+	justBecameVisible := i >= 0 && now < visibleAt(e.versions[i])+l.config.BackwardWindow
 	if justBecameVisible && l.randomFailure("cloud.backwardReads", e.choiceKey, l.config.BackwardReads) {
 		i--
 	}
@@ -64,7 +66,7 @@ func (l *Ledger) shownOf(v version, show transaction.Showing) *fakecloud.Resourc
 // falseNotFound. It notes a miss in the call's record.
 func (l *Ledger) get(k fakecloud.Key, show transaction.Showing, record *history.Call) (fakecloud.Resource, error) {
 	if e := l.find(k); e != nil {
-		if r := l.read(e, visibleToGets, show); r != nil && !l.randomFailure("cloud.falseNotFound", e.choiceKey, l.config.FalseNotFound) {
+		if r := l.read(e, visibleToGets, show, record.Behind); r != nil && !l.randomFailure("cloud.falseNotFound", e.choiceKey, l.config.FalseNotFound) {
 			return l.asRead(r), nil
 		}
 		if e.current() != nil && show != transaction.SoftDeleted {
@@ -87,7 +89,7 @@ func (l *Ledger) list(q fakecloud.Query, show transaction.Showing, matches func(
 	}
 	var found []fakecloud.Resource
 	for _, e := range s.listed {
-		if r := l.read(e, visibleToLists, show); selected(r) {
+		if r := l.read(e, visibleToLists, show, record.Behind); selected(r) {
 			found = append(found, l.asRead(r))
 		} else if truth := e.current(); show != transaction.SoftDeleted && selected(truth) && len(record.Missed) < maxMissed {
 			record.Missed = append(record.Missed, truth.ID)

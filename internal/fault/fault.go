@@ -85,6 +85,7 @@ type Settings struct {
 	// Before is set by "when: before".
 	Before                     bool
 	Definite, Expire, Careless bool
+	WholeSet                   bool
 	Annotation, Field, Value   string
 	As, Status                 string
 	Age                        time.Duration

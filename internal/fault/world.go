@@ -80,6 +80,11 @@ type Object interface {
 	// Replace is DeleteAsUser for one of the workload's objects. The user creates it again, from
 	// its manifest, when it has been gone for the given time.
 	Replace(after time.Duration)
+	// InLiveSet reports whether the object, or one that it descends from, is of a set that the user has not begun to delete.
+	InLiveSet() bool
+	// DeleteSet and ReplaceSet are DeleteAsUser and Replace for all of that set.
+	DeleteSet()
+	ReplaceSet(after time.Duration)
 	// VersionAt returns a copy of the object as it was at a time, or as it was created if
 	// that is later. It needs Kind.NeedsOldVersions.
 	VersionAt(at time.Duration) Manifest
@@ -121,4 +126,7 @@ type Cloud interface {
 	// CanVanish reports whether Vanish can delete the resource.
 	CanVanish(k fakecloud.Key) bool
 	Vanish(k fakecloud.Key)
+	// CanAddForeign reports whether AddForeign can add a resource of someone else's beside this one.
+	CanAddForeign(k fakecloud.Key) bool
+	AddForeign(k fakecloud.Key)
 }

@@ -62,6 +62,30 @@ func (o faultObject) SetText(by string, path []string, value string) {
 func (o faultObject) DeleteAsUser()               { o.world.workload.delete(o.key) }
 func (o faultObject) Replace(after time.Duration) { o.world.workload.replace(o.key, after) }
 
+func (o faultObject) InLiveSet() bool { return o.liveSet() != nil }
+
+func (o faultObject) DeleteSet() {
+	if set := o.liveSet(); set != nil {
+		o.world.workload.deleteSet(set)
+	}
+}
+
+func (o faultObject) ReplaceSet(after time.Duration) {
+	if set := o.liveSet(); set != nil {
+		o.world.workload.replaceSet(set, after)
+	}
+}
+
+// liveSet returns the set that InLiveSet looks for, or nil.
+func (o faultObject) liveSet() *objectSet {
+	now := o.world.state()
+	number := now.SetOf(now.Object(o.managed.state.Ref))
+	if number == 0 || o.world.workload.sets[number-1].ending {
+		return nil
+	}
+	return o.world.workload.sets[number-1]
+}
+
 func (o faultObject) VersionAt(at time.Duration) fault.Manifest {
 	object := o.managed.versions[0].object
 	for _, version := range o.managed.versions {

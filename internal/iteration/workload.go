@@ -22,8 +22,9 @@ import (
 type workload struct {
 	world *world
 	// members holds the latest object of each key that the workload has created.
-	members  map[kube.Key]*setMember
-	setsMade int
+	members map[kube.Key]*setMember
+	// sets holds every set that has been created, in the order of their numbers.
+	sets []*objectSet
 	// tearingDown is set once the teardown has taken over all deleting.
 	tearingDown bool
 }
@@ -32,7 +33,11 @@ type workload struct {
 type objectSet struct {
 	// number counts all sets from 1, and generation those before it in its slot.
 	number, slot, generation int
-	members                  []*setMember
+	// suffix ends the names of its objects.
+	suffix  string
+	members []*setMember
+	// comesBackAfter, if set, is how long after it has gone the user creates it again, under the same names.
+	comesBackAfter *time.Duration
 	// ending is set once the user has begun to delete the set as a whole.
 	ending bool
 }
@@ -62,7 +67,7 @@ func newWorkload(w *world) *workload {
 func (l *workload) start() {
 	settings := l.world.spec.Workload
 	for slot := range settings.Objects {
-		l.planInChaos("workload.createAt", slot, settings.CreateAt, func() { l.createSet(slot, 0) })
+		l.planInChaos("workload.createAt", slot, settings.CreateAt, func() { l.createSet(slot, 0, nameSuffix(slot, 0)) })
 	}
 }
 
@@ -81,14 +86,10 @@ func (l *workload) planInChaos(setting string, slot int, wait scenarios.Range, a
 }
 
 // createSet creates a set of objects, and plans their deletion.
-func (l *workload) createSet(slot, generation int) {
+func (l *workload) createSet(slot, generation int, suffix string) {
 	target, settings := l.world.target, l.world.spec.Workload
-	l.setsMade++
-	set := &objectSet{number: l.setsMade, slot: slot, generation: generation}
-	suffix := nameSuffix(slot, generation)
-	if settings.SameName {
-		suffix = nameSuffix(slot, 0)
-	}
+	set := &objectSet{number: len(l.sets) + 1, slot: slot, generation: generation, suffix: suffix}
+	l.sets = append(l.sets, set)
 	copies := target.Copies(suffix)
 	if settings.DeleteBy == scenarios.ByNamespace {
 		moved := target.inOwnNamespaces(copies, suffix)
@@ -178,6 +179,30 @@ func (l *workload) replace(key kube.Key, after time.Duration) {
 	l.delete(key)
 }
 
+// replaceSet has the user delete a set, and create it again when all of it has been gone for a time.
+func (l *workload) replaceSet(set *objectSet, after time.Duration) {
+	set.comesBackAfter = &after
+	l.deleteSet(set)
+}
+
+// planNextSet plans the set that takes the place of one that has gone.
+func (l *workload) planNextSet(gone *objectSet) {
+	settings, generation := l.world.spec.Workload, gone.generation+1
+	if gone.comesBackAfter != nil {
+		l.world.settleAfter(*gone.comesBackAfter, func() {
+			if !l.tearingDown {
+				l.createSet(gone.slot, generation, gone.suffix)
+			}
+		})
+		return
+	}
+	suffix := nameSuffix(gone.slot, generation)
+	if settings.SameName {
+		suffix = gone.suffix
+	}
+	l.planInChaos("workload.replaceAfter", gone.slot, settings.ReplaceAfter, func() { l.createSet(gone.slot, generation, suffix) })
+}
+
 // objectGone is called for each object that has gone.
 func (l *workload) objectGone(key kube.Key) {
 	if !l.made(key) {
@@ -206,7 +231,7 @@ func (l *workload) memberDone(m *setMember) {
 	left := slices.DeleteFunc(slices.Clone(set.members), func(other *setMember) bool { return other.done })
 	switch {
 	case len(left) == 0:
-		l.planInChaos("workload.replaceAfter", set.slot, l.world.spec.Workload.ReplaceAfter, func() { l.createSet(set.slot, set.generation+1) })
+		l.planNextSet(set)
 	case !m.supporting && !l.tearingDown && !slices.ContainsFunc(left, func(other *setMember) bool { return !other.supporting }):
 		// The write that made the object go is still being served.
 		l.world.settleAfter(0, func() {

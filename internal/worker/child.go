@@ -27,8 +27,8 @@ type child struct {
 }
 
 // startChild starts a worker for the target of this name.
-func startChild(target string) (*child, error) {
-	self, err := os.Executable()
+func startChild(program Program, target string) (*child, error) {
+	cmd, err := program.command(target)
 	if err != nil {
 		return nil, err
 	}
@@ -44,8 +44,7 @@ func startChild(target string) (*child, error) {
 	}
 	defer childOutcomes.Close()
 
-	c := &child{cmd: exec.Command(self), jobs: jobs, outcomes: outcomes, decoder: json.NewDecoder(outcomes)}
-	c.cmd.Env = workerEnvironment(os.Environ(), target)
+	c := &child{cmd: cmd, jobs: jobs, outcomes: outcomes, decoder: json.NewDecoder(outcomes)}
 	c.cmd.ExtraFiles = []*os.File{childJobs, childOutcomes}
 	c.cmd.Stdout = &c.output
 	c.cmd.Stderr = &c.output

@@ -9,6 +9,7 @@ import (
 	"github.com/soaksim/soaksim/internal/iteration"
 	"github.com/soaksim/soaksim/internal/judge/check"
 	"github.com/soaksim/soaksim/internal/judge/verdict"
+	"github.com/soaksim/soaksim/internal/search/outline"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
 )
@@ -33,6 +34,8 @@ type Outcome struct {
 	RunWarnings []string `json:"runWarnings,omitempty"`
 	// History is empty unless the Job asked for it.
 	History history.History `json:"history,omitzero"`
+	// Outline is empty unless the Job asked for it, and the iteration could be judged.
+	Outline outline.Outline `json:"outline,omitzero"`
 	// Problem, if set, kept the iteration from being judged. Warning did not, but may still leave the run undecided.
 	Problem *result.Problem `json:"problem,omitempty"`
 	Warning *result.Problem `json:"warning,omitempty"`
@@ -56,6 +59,15 @@ func (o *Outcome) FirstViolation(f result.Finding) *result.Violation {
 		}
 	}
 	return nil
+}
+
+// Size measures the iteration, which was of this spec, by its objects, its duration and the faults that fired in it.
+func (o *Outcome) Size(spec scenarios.Spec) result.Size {
+	size := result.Size{Objects: spec.Workload.Objects, Duration: spec.Duration}
+	for _, fired := range o.Fired {
+		size.Faults += fired
+	}
+	return size
 }
 
 // Findings returns the findings that the iteration showed, each once.

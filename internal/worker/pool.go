@@ -9,17 +9,18 @@ import (
 
 // A Pool is a fixed number of workers for one target, started when first needed.
 type Pool struct {
-	target string
+	program Program
+	target  string
 	// isolate gives each job a fresh worker.
 	isolate bool
 	// idle has a place for each worker that is free. A nil stands for one that has yet to be started.
 	idle chan *child
 }
 
-// NewPool returns a pool of size workers for the target of this name. With isolate, each job gets a fresh
+// NewPool returns a pool of size workers for a program's target of this name. With isolate, each job gets a fresh
 // worker.
-func NewPool(target string, size int, isolate bool) *Pool {
-	p := &Pool{target: target, isolate: isolate, idle: make(chan *child, size)}
+func NewPool(program Program, target string, size int, isolate bool) *Pool {
+	p := &Pool{program: program, target: target, isolate: isolate, idle: make(chan *child, size)}
 	for range size {
 		p.idle <- nil
 	}
@@ -40,7 +41,7 @@ func (p *Pool) Do(ctx context.Context, job Job) (Outcome, error) {
 	defer func() { p.idle <- c }()
 	if c == nil {
 		var err error
-		c, err = startChild(p.target)
+		c, err = startChild(p.program, p.target)
 		if err != nil {
 			return Outcome{Problem: &result.Problem{Kind: result.WorkerDied, Message: "cannot start a worker: " + err.Error()}}, nil
 		}
@@ -64,7 +65,7 @@ func (p *Pool) Do(ctx context.Context, job Job) (Outcome, error) {
 // findLastCall plays a job again with tracing, and returns the stack of the controller's last call before
 // it called os.Exit, which leaves no stack of its own. It returns "" if that fails.
 func (p *Pool) findLastCall(ctx context.Context, job Job) string {
-	c, err := startChild(p.target)
+	c, err := startChild(p.program, p.target)
 	if err != nil {
 		return ""
 	}

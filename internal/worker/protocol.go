@@ -1,5 +1,5 @@
-// Package worker plays and judges iterations in child processes. A worker is the current binary, started
-// again with the name of a target in its environment. That gives each iteration the libraries' globals to
+// Package worker plays and judges iterations in child processes. A worker is the current binary, or
+// another Program, started with the name of a target in its environment. That gives each iteration the libraries' globals to
 // itself, and keeps a controller that hangs or exits from taking the whole run with it.
 //
 // The parent uses a Pool, which sends each Job down one pipe as JSON and reads its Outcome from another.
@@ -28,6 +28,8 @@ type Job struct {
 	// History asks for the history, and Logs for the controller's logs in it.
 	History bool `json:"history,omitempty"`
 	Logs    bool `json:"logs,omitempty"`
+	// Outline asks for the outline of the history.
+	Outline bool `json:"outline,omitempty"`
 	// Trace prints a stack whenever the controller calls out, to find where it exits.
 	Trace bool `json:"trace,omitempty"`
 }

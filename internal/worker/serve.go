@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/soaksim/soaksim/internal/iteration"
+	"github.com/soaksim/soaksim/internal/search/outline"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
 )
@@ -132,6 +133,9 @@ func (s *server) play(t *testing.T, job Job) Outcome {
 	out := judge(played, s.spec, s.target)
 	if job.History {
 		out.History = played.History
+	}
+	if job.Outline && out.Problem == nil {
+		out.Outline = outline.Of(played.History, out.Violations)
 	}
 	if played.LeftGoroutines {
 		s.iterationsWithStrays++

@@ -220,7 +220,7 @@ func (in *Injector) newFiring(armed *armedFault) fault.Firing {
 	return fault.Firing{
 		Settings: fault.Settings{
 			Op: armed.Op, Object: armed.Object, Before: armed.When == scenarios.Before,
-			Definite: armed.Definite, Expire: armed.Expire, Careless: armed.Careless,
+			Definite: armed.Definite, Expire: armed.Expire, Careless: armed.Careless, WholeSet: armed.WholeSet,
 			Annotation: armed.Annotation, Field: armed.Field, Value: armed.Value,
 			As: string(armed.As), Status: string(armed.Status), Age: armed.Age,
 		},

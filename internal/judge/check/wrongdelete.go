@@ -46,6 +46,8 @@ func (c *wrongDeleteCheck) judgeDeletion(s *state.State, e *history.Event) []res
 	switch {
 	case r.Orphaned && !orphanerRemains:
 		return wrongDelete(e, r, r.Owner, "was orphaned on purpose")
+	case r.Preexisting && r.Owner == nil && r.CreatedAt > 0:
+		return wrongDelete(e, r, nil, "someone else made, and which no object manages")
 	case r.Preexisting && r.Owner == nil && !r.Leftover:
 		return wrongDelete(e, r, nil, "was there before the controller, and which no object manages"+leftoverHint)
 	}

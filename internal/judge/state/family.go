@@ -17,6 +17,16 @@ func (s *State) ParentOf(o *Object) *Object {
 	return s.objectsByRef[o.parent]
 }
 
+// SetOf returns the number of the workload's set that an object, or else its nearest ancestor, is of. It is 0 if there is none.
+func (s *State) SetOf(o *Object) int {
+	for _, relative := range append([]*Object{o}, s.ancestorsOf(o)...) {
+		if relative.Set != 0 {
+			return relative.Set
+		}
+	}
+	return 0
+}
+
 // ancestorsOf returns an object's parent, that one's parent, and so on.
 func (s *State) ancestorsOf(o *Object) []*Object {
 	var ancestors []*Object

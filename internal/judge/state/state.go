@@ -130,7 +130,7 @@ type Resource struct {
 	// CreatedStep is the number of the event that created it, and DeletedStep that of the event
 	// that began its deletion, or 0. Unlike times, they order the events of one instant.
 	CreatedStep, DeletedStep int
-	// Preexisting is set if it was there before the controller started.
+	// Preexisting is set if it was there before the controller started, or someone else has made it since.
 	Preexisting bool
 	// Orphaned is set if its object is going or gone, and meant to leave it behind.
 	Orphaned bool

@@ -27,7 +27,11 @@ func Judge(report *result.Report) {
 	}
 	for i := range report.Runs {
 		run := &report.Runs[i]
-		judgeRun(run, report.Shard != nil, report.Baseline)
+		if run.Audit != nil {
+			judgeAudit(run, report.Causes)
+		} else {
+			judgeRun(run, report.Shard != nil, report.Baseline)
+		}
 		report.Partial = report.Partial || run.Iterations < run.Planned
 		// The report gets the worst verdict of its runs. Failed is worse than Undecided.
 		if run.Verdict == result.Failed || (run.Verdict == result.Undecided && report.Verdict == result.Passed) {
@@ -83,7 +87,7 @@ func judgeRun(run *result.Run, isShard bool, baseline *result.Comparison) {
 	switch {
 	case run.Iterations > 0 && run.Creates == 0 && !run.FaultsPreventedCreates:
 		run.Verdict = result.Undecided
-		run.Reasons = append([]string{nothingCreatedReason(run)}, undecided...)
+		run.Reasons = append([]string{NothingCreatedReason(run)}, undecided...)
 	case len(broken) > 0:
 		run.Verdict = result.Failed
 	case len(undecided) > 0 || len(untested) > 0:
@@ -178,9 +182,9 @@ func undecidedReasons(run *result.Run, complete bool) []string {
 	return all
 }
 
-// nothingCreatedReason explains a run in which the controller created no resource, with the
+// NothingCreatedReason explains a run in which the controller created no resource, with the
 // likely cause if one is known.
-func nothingCreatedReason(run *result.Run) string {
+func NothingCreatedReason(run *result.Run) string {
 	reason := "the controller never created a resource, so nothing was tested"
 	switch {
 	case run.Reconciles == 0:

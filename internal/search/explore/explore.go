@@ -3,28 +3,68 @@
 package explore
 
 import (
+	"slices"
+	"time"
+
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/fault/inject"
+	"github.com/soaksim/soaksim/internal/search/outline"
 	"github.com/soaksim/soaksim/scenarios"
 )
 
-// triedFaults are the faults that are tried at each call.
-var triedFaults = []scenarios.Fault{
-	{Kind: scenarios.Crash, When: scenarios.Before},
-	{Kind: scenarios.Crash, When: scenarios.After},
-	{Kind: scenarios.Error},
-	{Kind: scenarios.LoseReply},
+// A Menu says which faults make sense at which calls of one target.
+type Menu struct {
+	// Lag is how late a request lands, and how far behind a read is. With none, neither is tried.
+	Lag time.Duration
+	// UsersObjects are the objects that the workload creates. The user edits no others.
+	UsersObjects []history.Ref
+}
+
+// At returns the faults to try at a call, without their triggers.
+func (m Menu) At(place history.Place) []scenarios.Fault {
+	faults := []scenarios.Fault{
+		{Kind: scenarios.Crash, When: scenarios.Before},
+		{Kind: scenarios.Crash, When: scenarios.After},
+		{Kind: scenarios.Error},
+		{Kind: scenarios.LoseReply},
+		{Kind: scenarios.Stop, When: scenarios.Before},
+	}
+	if place.Object != (history.Ref{}) {
+		faults = append(faults, m.UserFault(scenarios.Delete, place.Object), m.UserFault(scenarios.Replace, place.Object))
+	}
+	if slices.Contains(m.UsersObjects, place.Object) {
+		faults = append(faults, scenarios.Fault{Kind: scenarios.Edit})
+	}
+	switch {
+	case m.Lag == 0:
+	case outline.IsCloudRead(place.Op):
+		faults = append(faults, scenarios.Fault{Kind: scenarios.MissedRead, For: scenarios.Fixed(m.Lag)})
+	case place.Op.IsCloudWrite() || outline.IsKubeWrite(place.Op):
+		faults = append(faults, scenarios.Fault{Kind: scenarios.LateRequest, For: scenarios.Fixed(m.Lag)})
+	}
+	return faults
+}
+
+// UserFault returns a delete or a replace that is set off for an object. It takes the object's whole set, unless
+// the object is alone: a user who deleted only a parent, and then found its children stuck, would have no bug to report.
+func (m Menu) UserFault(kind scenarios.FaultKind, object history.Ref) scenarios.Fault {
+	return scenarios.Fault{Kind: kind, WholeSet: !slices.Equal(m.UsersObjects, []history.Ref{object})}
 }
 
 // NextFaults returns every fault that could be added to those of a played iteration: each of
-// the tried kinds, at each call of the chaos phase that comes after the last call with a fault.
+// the menu's, at each call of the chaos phase that comes after the last call with a fault.
 // Earlier calls are left out, so that each combination of faults is reached in just one order.
-func NextFaults(h history.History) []scenarios.Fault {
+func (m Menu) NextFaults(h history.History) []scenarios.Fault {
 	var faults []scenarios.Fault
 	var locator inject.Locator
+	// going holds the objects that have been deleted, to which the user does nothing more.
+	going := map[history.Ref]bool{}
 	for _, e := range h.Events {
 		if e.Phase == history.Settle {
 			break
+		}
+		if e.Object != nil {
+			going[e.Object.Ref] = e.Object.Deleting || e.Object.Gone
 		}
 		if e.Call == nil {
 			continue
@@ -34,9 +74,16 @@ func NextFaults(h history.History) []scenarios.Fault {
 			faults = nil
 			continue
 		}
-		for _, f := range triedFaults {
-			faults = append(faults, inject.AtPlace(f, place))
+		for _, f := range m.At(place) {
+			if !going[place.Object] || !IsUserAction(f) {
+				faults = append(faults, inject.AtPlace(f, place))
+			}
 		}
 	}
 	return faults
+}
+
+// IsUserAction reports whether a fault is an edit, a delete or a replacement.
+func IsUserAction(f scenarios.Fault) bool {
+	return f.Kind == scenarios.Edit || inject.KindOf(f).DeletesAsUser
 }

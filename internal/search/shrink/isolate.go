@@ -26,7 +26,7 @@ func (s *shrinker) isolate() bool {
 	if workload.Objects == 1 && workload.ReplaceAfter.Min == scenarios.Never {
 		return true
 	}
-	set, found := findSet(s.outcome.History, s.outcome.FirstViolation(s.finding).Object)
+	set, found := findSet(s.outcome.History, s.goal(&s.outcome).Object)
 	if !found {
 		return false
 	}
@@ -83,7 +83,7 @@ func findSet(h history.History, object history.Ref) (failingSet, bool) {
 // that affected it in the history and the lags that were drawn for it.
 func (set failingSet) specAlone(spec scenarios.Spec, h history.History) scenarios.Spec {
 	declared := spec.Faults
-	spec = pinChoices(spec, h)
+	spec = PinChoices(spec, h)
 	spec.Faults = set.faultsAffecting(declared, h)
 	spec.Duration += isolationSlack - set.createdAt
 	spec.Workload = scenarios.Workload{

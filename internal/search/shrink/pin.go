@@ -7,9 +7,9 @@ import (
 	"github.com/soaksim/soaksim/scenarios"
 )
 
-// pinChoices returns a spec that leaves no fault to chance. Each firing in the history becomes
+// PinChoices returns a spec that leaves no fault to chance. Each firing in the history becomes
 // a fault of its own, which can be dropped by itself, and the lags that a swarm switched off are zero.
-func pinChoices(spec scenarios.Spec, h history.History) scenarios.Spec {
+func PinChoices(spec scenarios.Spec, h history.History) scenarios.Spec {
 	declared := spec.Faults
 	spec.Faults = nil
 	for _, e := range h.Events {

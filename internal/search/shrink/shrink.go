@@ -24,10 +24,15 @@ const (
 // Play plays a spec's first iteration, and returns its history too.
 type Play func(scenarios.Spec) (worker.Outcome, error)
 
+// A Goal returns the violation that shrinking is to keep, or nil if an outcome does not have it.
+type Goal func(*worker.Outcome) *result.Violation
+
 // A shrinker tries one change after another, and keeps each under which the finding still shows.
 type shrinker struct {
-	finding result.Finding
-	play    Play
+	goal Goal
+	play Play
+	// softens is set if a fault may give way to one of another kind.
+	softens bool
 	// best is the smallest spec so far that shows the finding, and outcome what it gave.
 	best    scenarios.Spec
 	outcome worker.Outcome
@@ -41,7 +46,19 @@ type shrinker struct {
 // false if the spec as given does not show the finding. If that is because a play of it met a problem,
 // such as a freeze, the outcome has that.
 func Shrink(spec scenarios.Spec, finding result.Finding, play Play) (small scenarios.Spec, out worker.Outcome, reproduced bool) {
-	s := &shrinker{finding: finding, play: play, best: spec}
+	s := &shrinker{goal: func(out *worker.Outcome) *result.Violation { return out.FirstViolation(finding) }, play: play}
+	return s.shrink(spec)
+}
+
+// ToMildest is Shrink for any goal. It also puts a milder fault in the place of each that it can, so that
+// what is left shows the least that has to go wrong.
+func ToMildest(spec scenarios.Spec, goal Goal, play Play) (small scenarios.Spec, out worker.Outcome, reproduced bool) {
+	s := &shrinker{goal: goal, play: play, softens: true}
+	return s.shrink(spec)
+}
+
+func (s *shrinker) shrink(spec scenarios.Spec) (small scenarios.Spec, out worker.Outcome, reproduced bool) {
+	s.best = spec
 	for range attemptsToReproduce {
 		reproduced = s.playAndKeep(spec)
 		if reproduced {
@@ -53,13 +70,16 @@ func Shrink(spec scenarios.Spec, finding result.Finding, play Play) (small scena
 	}
 	// Shortening first makes every later play cheap.
 	s.shorten()
-	s.try(pinChoices(s.best, s.outcome.History))
+	s.try(PinChoices(s.best, s.outcome.History))
 	if !s.isolate() {
 		s.dropFaults()
 		s.dropObjects()
 	}
 	s.tryEachFaultAlone()
 	s.dropFaults()
+	if s.softens {
+		s.softenFaults()
+	}
 	s.simplify()
 	s.shorten()
 	s.dropFaults()
@@ -88,7 +108,7 @@ func (s *shrinker) playAndKeep(spec scenarios.Spec) bool {
 		return false
 	}
 	// The same finding on another kind of object is another failure.
-	now, before := out.FirstViolation(s.finding), s.outcome.FirstViolation(s.finding)
+	now, before := s.goal(&out), s.goal(&s.outcome)
 	if now == nil || (before != nil && now.Object.Kind != before.Object.Kind) {
 		return false
 	}

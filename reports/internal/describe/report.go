@@ -68,8 +68,11 @@ func Totals(r *result.Report) string {
 	if len(notPassed) > 0 {
 		runs += " (" + strings.Join(notPassed, ", ") + ")"
 	}
-	totals := fmt.Sprintf("%s, %s, %s of virtual time in %s",
-		runs, humanize.Count(iterations, "iteration"), humanize.Span(virtualSeconds), humanize.Span(wallSeconds))
+	work := runs + ", " + humanize.Count(iterations, "iteration")
+	if IsAudit(r) {
+		work = CauseTotals(r) + ", " + humanize.Count(iterations, "play")
+	}
+	totals := fmt.Sprintf("%s, %s of virtual time in %s", work, humanize.Span(virtualSeconds), humanize.Span(wallSeconds))
 	if slices.ContainsFunc(r.Runs, func(run result.Run) bool { return run.Build == result.InstrumentedBuild }) {
 		totals += ", with the instrumented build"
 	}
@@ -82,6 +85,9 @@ func Caveats(r *result.Report) []string {
 	var caveats []string
 	if len(r.Runs) == 0 {
 		caveats = append(caveats, "Nothing applied to the target, so nothing was tested.")
+	}
+	if IsAudit(r) {
+		return append(caveats, auditCaveats(r)...)
 	}
 	if r.Partial {
 		var finished, planned int

@@ -120,6 +120,15 @@ func (r Run) VerdictReasons() []string {
 	return reasons
 }
 
+// Doubts gives what keeps an audit from proving anything, whether or not a cause fails it.
+func (r Run) Doubts() []string {
+	var doubts []string
+	for _, doubt := range verdict.DoubtsAboutAudit(r.Run) {
+		doubts = append(doubts, escape.Line(doubt))
+	}
+	return doubts
+}
+
 // UnmetFailures returns the failures of the findings whose expectation is unmet.
 func (r Run) UnmetFailures() []result.Failure {
 	return slices.DeleteFunc(slices.Clone(r.Failures), func(f result.Failure) bool { return !r.IsUnmet(f.Finding) })
@@ -195,7 +204,7 @@ func Leak(leak result.LeakedResource) string {
 
 var savedFilePattern = regexp.MustCompile(`^failures/[a-z0-9][a-z0-9-]*\.yaml$`)
 
-// SavedFile returns the file in which a failure was saved, relative to the report's
-// folder, or "" if there is none. A report that was read from disk could name any file,
+// SavedFile returns the name of a saved failure, which is relative to the report's
+// folder, or "" if it cannot be one. A report that was read from disk could name any file,
 // so a name counts only if it has the form that soaksim gives.
-func SavedFile(f result.Failure) string { return savedFilePattern.FindString(f.File) }
+func SavedFile(name string) string { return savedFilePattern.FindString(name) }

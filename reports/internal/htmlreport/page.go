@@ -18,6 +18,8 @@ import (
 var (
 	//go:embed page.html
 	pageTemplate string
+	//go:embed audit.html
+	auditTemplate string
 	//go:embed page.css
 	styleSheet string
 )
@@ -37,7 +39,7 @@ func Render(r *result.Report) ([]byte, error) {
 		"join":        strings.Join,
 		"number":      humanize.Number,
 		"count":       humanize.Count,
-	}).Parse(pageTemplate)
+	}).Parse(pageTemplate + auditTemplate)
 	if err != nil {
 		return nil, err
 	}

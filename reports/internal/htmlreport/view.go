@@ -26,6 +26,8 @@ type pageView struct {
 	Verdict          result.Verdict
 	Targets, Caveats []string
 	Totals           string
+	// Audit is set for an audit, which has none of the sections below.
+	Audit *auditView
 	// Runs has the failed and the undecided ones first.
 	Runs []runView
 	// Charts show how the rates of findings vary with the params of a matrix.
@@ -87,6 +89,10 @@ func newPageView(r *result.Report) pageView {
 		Charts:        sweep.Charts(r.Runs),
 		NotApplicable: describe.NotApplicableLines(r.NotApplicable),
 	}
+	if describe.IsAudit(r) {
+		page.Audit = newAuditView(r)
+		return page
+	}
 	runs := describe.WorstFirst(describe.Runs(r))
 	for i, run := range runs {
 		page.Runs = append(page.Runs, newRunView(run, fmt.Sprint("run-", i+1)))
@@ -119,7 +125,7 @@ func newFailureView(failure result.Failure) failureView {
 		Headline:  explain.Headline(failure),
 		Story:     explain.Story(failure, false /* allEvents */),
 		FirstSeen: fmt.Sprintf("First seen in iteration %s (seed %d).", humanize.Number(failure.Iteration), failure.Seed),
-		File:      describe.SavedFile(failure),
+		File:      describe.SavedFile(failure.File),
 	}
 	if len(failure.History.Events) > 0 {
 		picture, unmarked := timeline.Draw(failure)

@@ -1,0 +1,123 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/soaksim/soaksim/internal/search/outline"
+	"github.com/soaksim/soaksim/internal/search/shrink"
+	"github.com/soaksim/soaksim/internal/worker"
+	"github.com/soaksim/soaksim/result"
+	"github.com/soaksim/soaksim/scenarios"
+)
+
+// A story is a failing play, cut down to what one symptom takes.
+type story struct {
+	spec        scenarios.Spec
+	outcome     worker.Outcome
+	occurrences []occurrence
+	// symptoms has the gravest first.
+	symptoms []symptom
+	flaky    bool
+}
+
+// explain puts each symptom of a play down to a cause, which it finds by shrinking unless a known one fits. It adds the
+// play to the coverage, and reports whether it showed nothing but what shows with no fault too.
+func (s *search) explain(ctx context.Context, known *knownCauses, p *Played) (harmless bool) {
+	occurrences := occurrencesIn(p.Spec, p.Outline)
+	if p.Counts {
+		s.coverage.addPlay(occurrences)
+	}
+	harmless = true
+	for _, found := range s.symptomsOf(&p.Outcome, occurrences) {
+		e := known.explain(found, occurrences)
+		if e == nil {
+			e = s.findCause(ctx, known, p, found)
+		}
+		s.coverage.addFailure(*e, occurrences)
+		harmless = harmless && len(e.circumstances) == 0
+	}
+	return harmless
+}
+
+// findCause shrinks a play to what one symptom takes. The story is then either of a new cause, or shows that a known
+// one has more symptoms or more forms than was known.
+func (s *search) findCause(ctx context.Context, known *knownCauses, p *Played, found symptom) *explanation {
+	short := s.shorten(ctx, p, found)
+	root := found
+	for _, graver := range short.symptoms[:slices.Index(short.symptoms, found)] {
+		// What shows with no fault is in every story, and so is no consequence of this one's fault.
+		e := known.explain(graver, short.occurrences)
+		sameFault := len(short.occurrences) > 0 && (e == nil || len(e.circumstances) > 0)
+		// A namespace, for one, stays because of what is in it.
+		if found.follows(graver, sameFault || !slices.Contains(s.coverage.kinds, found.kind)) {
+			root = graver
+			break
+		}
+	}
+	circumstances := short.circumstancesOf(root)
+	c := known.alike(root, circumstances)
+	if e := cmp.Or(known.explain(root, short.occurrences), known.brokenDeletion(root, short.occurrences)); e != nil {
+		c = e.cause
+	}
+	if c == nil {
+		c = s.addCause(known, p, short, root)
+	}
+	known.add(found, circumstances, c)
+	return &known.explanations[len(known.explanations)-1]
+}
+
+// shorten returns the shortest story of a symptom. If the search is interrupted, that is the shortest so far.
+func (s *search) shorten(ctx context.Context, p *Played, found symptom) story {
+	goal := func(out *worker.Outcome) *result.Violation { return s.violationOf(out, found) }
+	replay := func(spec scenarios.Spec) (worker.Outcome, error) { return s.Replay(ctx, spec) }
+	spec, out, reproduced := shrink.ToMildest(p.Spec, goal, replay)
+	if !reproduced {
+		out = p.Outcome
+	}
+	occurrences := occurrencesIn(spec, out.Outline)
+	return story{spec: spec, outcome: out, occurrences: occurrences, symptoms: s.symptomsOf(&out, occurrences), flaky: !reproduced && ctx.Err() == nil}
+}
+
+// circumstancesOf returns what a story takes to show a symptom, less what goes without saying beside the rest: that
+// time passes, and that an object is deleted if the trouble is with its deletion. Any restore loses what was done since
+// its backup, so what else led up to that does not count.
+func (short story) circumstancesOf(s symptom) []circumstance {
+	all := namesOf(short.occurrences)
+	if slices.Contains(all, restore) {
+		return []circumstance{restore}
+	}
+	isOfDeletion := func(c circumstance) bool {
+		return c == failedDelete || c == lostDeleteReply || c == namespaceDeletion || c == foregroundDeletion
+	}
+	ofDeletion := s.manner == outline.LeftBehind || s.manner == outline.Deleting || slices.ContainsFunc(all, isOfDeletion)
+	rest := slices.DeleteFunc(slices.Clone(all), func(c circumstance) bool { return c == longWait || (c == deletion && ofDeletion) })
+	if len(rest) == 0 {
+		return all[:min(1, len(all))]
+	}
+	return rest
+}
+
+// addCause makes a story that of a new cause, and puts the symptoms that follow from its root down to that too.
+func (s *search) addCause(known *knownCauses, p *Played, short story, root symptom) *cause {
+	c := &cause{symptom: root, circumstances: short.circumstancesOf(root), story: short.spec}
+	known.add(root, c.circumstances, c)
+	var consequences []symptom
+	for _, other := range short.symptoms[slices.Index(short.symptoms, root)+1:] {
+		if other.follows(root, len(c.circumstances) > 0) && known.explain(other, short.occurrences) == nil {
+			known.add(other, c.circumstances, c)
+			consequences = append(consequences, other)
+		}
+	}
+	c.report = s.describe(c, p, short, consequences)
+	// Another story of it may have been found already. The one that needs less is kept.
+	switch i := slices.IndexFunc(s.found, func(other *cause) bool { return other.report.ID == c.report.ID }); {
+	case i < 0:
+		s.found = append(s.found, c)
+		s.OnCause(c.report)
+	case c.report.Needs.Rank() < s.found[i].report.Needs.Rank():
+		s.found[i] = c
+	}
+	return c
+}

@@ -1,0 +1,69 @@
+// Package outline reduces a history to the little that a search needs of it: where a fault could go, which faults
+// fired, what the controller was seen to do, and in what way each violation came about. A worker sends that in place
+// of the history, which may be a thousand times as long.
+package outline
+
+import (
+	"slices"
+	"time"
+
+	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/judge/state"
+	"github.com/soaksim/soaksim/result"
+)
+
+// An Outline sums up one history.
+type Outline struct {
+	// Steps are the calls of the chaos phase, less those that only repeat earlier ones.
+	Steps []Step `json:"steps,omitempty"`
+	// Firings are the events of the faults that fired.
+	Firings []history.Event `json:"firings,omitempty"`
+	// Sights are the different things that happened, in the order in which each first did.
+	Sights []Sight `json:"sights,omitempty"`
+	// Manners has an entry for each violation.
+	Manners []Manner `json:"manners,omitempty"`
+	// UsersObjects are the objects that the workload created, other than supporting ones such as Secrets.
+	UsersObjects []history.Ref `json:"usersObjects,omitempty"`
+	// ReadyAt is when the last object to become ready first did.
+	ReadyAt time.Duration `json:"readyAt,omitempty"`
+}
+
+// Of returns the outline of a finished history, in which the checks have found these violations.
+func Of(h history.History, violations []result.Violation) Outline {
+	var o Outline
+	tracker := state.NewTracker(0)
+	now := tracker.State()
+	steps, sights := newStepList(), newSightList()
+	wasReady := map[history.Ref]bool{}
+	triedToDelete := map[string]bool{}
+	for i := range h.Events {
+		e := &h.Events[i]
+		tracker.Apply(e)
+		if now.Phase == history.Chaos && e.Call != nil {
+			steps.add(now, e)
+		}
+		sights.add(now, e)
+		if e.Fault != nil {
+			o.Firings = append(o.Firings, *e)
+		}
+		if call := e.Call; call != nil && call.Op == history.CloudDelete && now.Object(call.For) != nil && now.Object(call.For).Deleting {
+			triedToDelete[call.Name] = true
+		}
+		object := e.Object
+		if object == nil || object.Supporting {
+			continue
+		}
+		if object.Set != 0 && !slices.Contains(o.UsersObjects, object.Ref) {
+			o.UsersObjects = append(o.UsersObjects, object.Ref)
+		}
+		if object.Ready && !wasReady[object.Ref] {
+			wasReady[object.Ref] = true
+			o.ReadyAt = e.At
+		}
+	}
+	o.Steps, o.Sights = steps.finish(), sights.sights
+	for _, v := range violations {
+		o.Manners = append(o.Manners, mannerOf(now, v, triedToDelete))
+	}
+	return o
+}
