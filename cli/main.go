@@ -77,7 +77,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(
-		newAuditCommand(a), newRunCommand(a), newReplayCommand(a), newExploreCommand(a), newThresholdCommand(a), newMergeCommand(a),
+		newInitCommand(), newAuditCommand(a), newRunCommand(a), newReplayCommand(a), newExploreCommand(a), newThresholdCommand(a), newMergeCommand(a),
 		newTestCommand(a), newBuildCommand(a), newDescribeCommand(), newServeCommand(a),
 		newListCommand(), newShowCommand(), newValidateCommand(a), newSchemaCommand(), newVersionCommand(),
 	)

@@ -15,11 +15,11 @@ var statusStyles = map[string]ansiStyle{"new": red, "halt": yellow, "accepted": 
 
 // writeAudit writes the text of an audit. The short list of causes comes last, where a terminal leaves it in sight.
 func (p *printer) writeAudit(r *result.Report) {
-	causes, searches := describe.Causes(r), describe.Searches(r)
-	for _, c := range causes {
-		if c.Status != "accepted" {
-			p.writeParagraph(p.styled(bold, fmt.Sprintf("%d. %s", c.Number, c.Title)))
-			p.writeCause(c)
+	groups, searches := describe.Groups(r), describe.Searches(r)
+	for _, g := range groups {
+		if g.Status != "accepted" {
+			p.writeParagraph(p.styled(bold, g.Numbers+". "+g.Title))
+			p.writeGroup(g)
 		}
 	}
 	for _, search := range searches {
@@ -33,16 +33,35 @@ func (p *printer) writeAudit(r *result.Report) {
 			p.writeDoubts(search.Run)
 		}
 	}
-	if len(causes) > 0 {
-		p.writeParagraph(p.styled(bold, "Causes"))
-	}
-	for _, c := range causes {
-		p.writeLines(1, fmt.Sprintf("%2d. %s  %s", c.Number, p.styled(statusStyles[c.Status], fmt.Sprintf("%-8s", c.Status)), c.Title))
-	}
+	p.writeList(groups)
 	if unseen := describe.UnseenLine(r); unseen != "" {
 		p.writeParagraph(unseen)
 	}
 	p.writeTotals(r)
+}
+
+// writeList writes a line for each group of causes.
+func (p *printer) writeList(groups []describe.Group) {
+	var numbersWidth, statusWidth int
+	for _, g := range groups {
+		numbersWidth, statusWidth = max(numbersWidth, len(g.Numbers)), max(statusWidth, len(g.Status))
+	}
+	if len(groups) > 0 {
+		p.writeParagraph(p.styled(bold, "Causes"))
+	}
+	for _, g := range groups {
+		status := p.styled(statusStyles[g.Status], fmt.Sprintf("%-*s", statusWidth, g.Status))
+		p.writeLines(1, fmt.Sprintf("%*s. %s  %s", numbersWidth, g.Numbers, status, g.Title))
+	}
+}
+
+// writeGroup writes the first cause of a group, and only names the others.
+func (p *printer) writeGroup(g describe.Group) {
+	p.writeCause(g.Cause)
+	for _, other := range g.Others {
+		p.writeLines(1, "Likewise "+other.ID+": "+other.Findings)
+		p.writeReplayHint(describe.SavedFile(other.Story.File))
+	}
 }
 
 // writeCause writes all of a cause but its title.

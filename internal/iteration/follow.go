@@ -51,6 +51,9 @@ func (c *cluster) onChange(change kube.Change) {
 	key := c.world.target.Types.KeyOf(o)
 	if m := c.follow(o, key, change.Old == nil); m != nil {
 		c.noteChange(m, change)
+		if c.writer.isController {
+			c.world.noteShape(o)
+		}
 	}
 	c.rereadAfterChangeTo(key)
 	c.planStandIns(key, change)

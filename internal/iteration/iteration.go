@@ -4,6 +4,8 @@
 package iteration
 
 import (
+	"time"
+
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
@@ -16,6 +18,8 @@ type Iteration struct {
 	Seed int64
 	// KeepLogs puts the controller's log lines into the history.
 	KeepLogs bool
+	// KeepShapes fills in Outcome.Shapes.
+	KeepShapes bool
 	// OnWait, if set, is called by each goroutine of the controller that is about to wait for the scheduler.
 	OnWait func()
 }
@@ -27,6 +31,8 @@ type Outcome struct {
 	// objects, and so cannot be applied to the history afterwards.
 	InvariantViolations []result.Violation
 	Complaints          Complaints
+	// Shapes holds, for each form that the controller gave to the status of an object, when it first did.
+	Shapes map[string]time.Duration
 	// Problem, if set, ended the iteration early. The history must then not be judged.
 	Problem *result.Problem
 	// Warnings name what the controller asked for and the simulator passed over, such as webhooks.

@@ -38,6 +38,7 @@ func (w *world) play() Outcome {
 		History:             w.sim.History(),
 		InvariantViolations: w.invariantViolations,
 		Complaints:          w.complaints,
+		Shapes:              w.shapes,
 		Problem:             w.problem.Load(),
 	}
 	out.Complaints.Errors = w.logs.Errors()

@@ -35,6 +35,8 @@ type world struct {
 	faultsBusyUntil     time.Duration
 	invariantViolations []result.Violation
 	complaints          Complaints
+	// shapes is nil unless Iteration.KeepShapes is set.
+	shapes map[string]time.Duration
 	// webhooks holds, as keys, the path of each webhook that the controller has registered. Any goroutine may add one.
 	webhooks sync.Map
 	// warnings holds, as keys, what the cloud's API has warned of. Any goroutine may add one.
@@ -59,6 +61,9 @@ func newWorld(runner *Runner, it Iteration) *world {
 	w.sim.ObjectOf = w.deployment.objectOf
 	if w.target.TieGoroutines {
 		w.sim.InBackground = w.deployment.inBackground
+	}
+	if it.KeepShapes {
+		w.shapes = map[string]time.Duration{}
 	}
 	w.sim.OnWait = it.OnWait
 	w.logs = &controller.Logs{Start: time.Now(), KeepLines: it.KeepLogs, Caller: w.deployment.callingHost}

@@ -125,7 +125,7 @@ func (s *server) play(t *testing.T, job Job) Outcome {
 	if job.Spec != nil {
 		s.spec = job.Spec
 	}
-	it := iteration.Iteration{Spec: s.spec, Seed: job.Seed, KeepLogs: job.Logs}
+	it := iteration.Iteration{Spec: s.spec, Seed: job.Seed, KeepLogs: job.Logs, KeepShapes: job.Outline}
 	if job.Trace {
 		it.OnWait = func() { fmt.Fprintf(os.Stderr, "%s%s\n", traceMark, debug.Stack()) }
 	}
@@ -135,7 +135,7 @@ func (s *server) play(t *testing.T, job Job) Outcome {
 		out.History = played.History
 	}
 	if job.Outline && out.Problem == nil {
-		out.Outline = outline.Of(played.History, out.Violations)
+		out.Outline = outline.Of(played.History, played.Shapes, out.Violations)
 	}
 	if played.LeftGoroutines {
 		s.iterationsWithStrays++

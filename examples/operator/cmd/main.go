@@ -28,7 +28,8 @@ func run(cloudURL string) error {
 	if err != nil {
 		return err
 	}
-	r := &controller.DatabaseReconciler{Client: mgr.GetClient(), Cloud: cloud.New(cloudURL), Key: controller.StableKey}
+	// RandomKey is the bug that docs/tutorial.md finds and fixes.
+	r := &controller.DatabaseReconciler{Client: mgr.GetClient(), Cloud: cloud.New(cloudURL), Key: controller.RandomKey}
 	if err := r.SetupWithManager(mgr); err != nil {
 		return err
 	}

@@ -1,7 +1,10 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/fault"
 	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 )
@@ -41,6 +44,7 @@ func isAnnounced(o *state.Object, create *history.Call, earlier pastCreates) boo
 // key that cannot be rotated is made anew. The two are one attempt, and can make only one resource.
 func fallsBack(first, second *history.Call) bool {
 	// Any other fault, such as a crash, may have kept the refusal from the caller.
-	heardRefusal := len(first.Struck) == 0 || (len(first.Struck) == 1 && first.Rejected)
+	faults := slices.DeleteFunc(slices.Clone(first.Struck), fault.LeavesCallAlone)
+	heardRefusal := len(faults) == 0 || (len(faults) == 1 && first.Rejected)
 	return first.Action != second.Action && first.Outcome != history.OK && heardRefusal
 }

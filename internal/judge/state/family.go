@@ -17,16 +17,6 @@ func (s *State) ParentOf(o *Object) *Object {
 	return s.objectsByRef[o.parent]
 }
 
-// SetOf returns the number of the workload's set that an object, or else its nearest ancestor, is of. It is 0 if there is none.
-func (s *State) SetOf(o *Object) int {
-	for _, relative := range append([]*Object{o}, s.ancestorsOf(o)...) {
-		if relative.Set != 0 {
-			return relative.Set
-		}
-	}
-	return 0
-}
-
 // ancestorsOf returns an object's parent, that one's parent, and so on.
 func (s *State) ancestorsOf(o *Object) []*Object {
 	var ancestors []*Object
@@ -41,8 +31,8 @@ func (s *State) AreRelated(a, b *Object) bool {
 	return slices.Contains(s.ancestorsOf(a), b) || slices.Contains(s.ancestorsOf(b), a)
 }
 
-// setOf returns the number of the workload's set that an object or one of its ancestors belongs to, or 0.
-func (s *State) setOf(o *Object) int {
+// SetOf returns the number of the workload's set that an object or one of its ancestors belongs to, or 0.
+func (s *State) SetOf(o *Object) int {
 	set := o.Set
 	for _, ancestor := range s.ancestorsOf(o) {
 		set = cmp.Or(set, ancestor.Set)

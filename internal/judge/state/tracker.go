@@ -140,7 +140,8 @@ func (t *Tracker) applyCloudCall(e *history.Event) {
 	}
 	if e.Call.Op == history.CloudCreate {
 		o.MainKind = cmp.Or(o.MainKind, e.Call.Kind)
-		o.triedToCreate = true
+		// A create that names a missing parent is a way of waiting for that.
+		o.triedToCreate = o.triedToCreate || e.Call.Outcome != "NotFound"
 	}
 }
 

@@ -43,7 +43,7 @@ func (s *State) WaitsForAnother(o *Object, obstacles []Halt) bool {
 	}
 	for _, other := range obstacles {
 		switch {
-		case s.setOf(other.Object) != s.setOf(o):
+		case s.SetOf(other.Object) != s.SetOf(o):
 		case !o.Deleting:
 			// A controller's own children have no manifest that could show what they depend on.
 			mayDepend := o.RefersToOthers || o.Set == 0 || s.IsHalted(other.Object)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/soaksim/soaksim/internal/text/humanize"
 	"github.com/soaksim/soaksim/result"
@@ -39,10 +40,15 @@ func JoinCauses(causes []result.Cause) []result.Cause {
 	})
 	causes = slices.CompactFunc(causes, func(a, b result.Cause) bool { return a.Target == b.Target && a.ID == b.ID })
 	slices.SortStableFunc(causes, func(a, b result.Cause) int {
-		return cmp.Or(cmp.Compare(a.Needs.Rank(), b.Needs.Rank()), CompareGravity(a.Finding, b.Finding))
+		return cmp.Or(cmp.Compare(a.Needs.Rank(), b.Needs.Rank()), CompareGravity(a.Finding, b.Finding),
+			cmp.Compare(a.Target, b.Target), cmp.Compare(Predicate(a), Predicate(b)))
 	})
 	return causes
 }
+
+// Predicate returns the title of a cause without the kind at its start. JoinCauses puts the causes that have the same one side
+// by side, since they often come from code that their kinds share.
+func Predicate(c result.Cause) string { return strings.TrimPrefix(c.Title, c.Kind) }
 
 // judgeAudit sets the verdict of the run that is a target's audit. A cause that fails it outranks any doubt.
 func judgeAudit(run *result.Run, causes []result.Cause) {

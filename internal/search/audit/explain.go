@@ -57,7 +57,7 @@ func (s *search) findCause(ctx context.Context, known *knownCauses, p *Played, f
 		}
 	}
 	circumstances := short.circumstancesOf(root)
-	c := known.alike(root, circumstances)
+	c := cmp.Or(known.inRut(root, s.rutOf(short, root), circumstances), known.alike(root, circumstances))
 	if e := cmp.Or(known.explain(root, short.occurrences), known.brokenDeletion(root, short.occurrences)); e != nil {
 		c = e.cause
 	}
@@ -99,9 +99,14 @@ func (short story) circumstancesOf(s symptom) []circumstance {
 	return rest
 }
 
+// rutOf returns the rut of a story's first violation that has a symptom.
+func (s *search) rutOf(short story, of symptom) string {
+	return short.outcome.Outline.Ruts[s.indexOf(&short.outcome, of)]
+}
+
 // addCause makes a story that of a new cause, and puts the symptoms that follow from its root down to that too.
 func (s *search) addCause(known *knownCauses, p *Played, short story, root symptom) *cause {
-	c := &cause{symptom: root, circumstances: short.circumstancesOf(root), story: short.spec}
+	c := &cause{symptom: root, circumstances: short.circumstancesOf(root), rut: s.rutOf(short, root), story: short.spec}
 	known.add(root, c.circumstances, c)
 	var consequences []symptom
 	for _, other := range short.symptoms[slices.Index(short.symptoms, root)+1:] {

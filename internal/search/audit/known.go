@@ -14,6 +14,8 @@ type cause struct {
 	// symptom is the gravest that it brings about, and circumstances are what its shortest story takes.
 	symptom       symptom
 	circumstances []circumstance
+	// rut is that of its violation, if it has one.
+	rut string
 	// story is the play of that story.
 	story  scenarios.Spec
 	report result.Cause
@@ -49,6 +51,11 @@ func (k *knownCauses) explain(s symptom, occurrences []occurrence) *explanation 
 	return nil
 }
 
+// showsWithNoFault reports whether all of some symptoms are known to show with nothing out of the ordinary.
+func (k *knownCauses) showsWithNoFault(symptoms []symptom) bool {
+	return !slices.ContainsFunc(symptoms, func(s symptom) bool { return k.explain(s, nil) == nil })
+}
+
 // isEnough reports whether some circumstances are known to do harm with no other.
 func (k *knownCauses) isEnough(circumstances []circumstance) bool {
 	return slices.ContainsFunc(k.explanations, func(e explanation) bool {
@@ -68,6 +75,19 @@ func (k *knownCauses) brokenDeletion(s symptom, occurrences []occurrence) *expla
 	)
 }
 
+// inRut returns a known cause that needs no more, and that leaves an object of the same kind stuck on the same refused calls, or nil. However
+// the object got there, the fix is to get past those.
+func (k *knownCauses) inRut(s symptom, rut string, circumstances []circumstance) *cause {
+	for _, e := range k.explanations {
+		if c := e.cause; rut != "" && c.rut == rut && c.symptom.kind == s.kind && needsNoMore(c.circumstances, circumstances) {
+			return c
+		}
+	}
+	return nil
+}
+
+func needsNoMore(these, than []circumstance) bool { return needOf(these).Rank() <= needOf(than).Rank() }
+
 // alike returns a known cause of which a story that takes several circumstances is only another form, or nil. That is one with
 // the same symptom, which needs no more and has a circumstance in common with it. A halt is the same however it comes about.
 func (k *knownCauses) alike(s symptom, circumstances []circumstance) *cause {
@@ -76,8 +96,7 @@ func (k *knownCauses) alike(s symptom, circumstances []circumstance) *cause {
 	}
 	isShared := func(c circumstance) bool { return c != manyObjects && slices.Contains(circumstances, c) }
 	for _, e := range k.explanations {
-		needsNoMore := needOf(e.cause.circumstances).Rank() <= needOf(circumstances).Rank()
-		if e.symptom == s && (s.isHalt() || (needsNoMore && slices.ContainsFunc(e.circumstances, isShared))) {
+		if e.symptom == s && (s.isHalt() || (needsNoMore(e.cause.circumstances, circumstances) && slices.ContainsFunc(e.circumstances, isShared))) {
 			return e.cause
 		}
 	}

@@ -36,10 +36,17 @@ func (s *search) playOpening(ctx context.Context) *opening {
 	plays := s.world.conditions()
 	var basePlays []play
 	for _, b := range bases {
-		basePlays = append(basePlays, s.world.newPlay(b.spec, 0))
+		p := s.world.newPlay(b.spec, 0)
+		// What a lag brings about may need less than that, which only the plays between can show.
+		p.scouts = p.stage == stageSingles
+		basePlays = append(basePlays, p)
 	}
 	first := o.played
 	for _, p := range s.playPlanned(ctx, o, basePlays) {
+		if again := basePlays[p.Number-first]; again.scouts && !p.harmless {
+			again.scouts, again.rank = false, -1
+			plays = append(plays, again)
+		}
 		plays = append(plays, o.placeFaults(bases[p.Number-first], p)...)
 	}
 	for _, p := range s.playPlanned(ctx, o, s.choose(o, plays)) {

@@ -17,6 +17,8 @@ type play struct {
 	spec  scenarios.Spec
 	// rank is low for the plays that most often find something. Those go first, and a small budget goes to them.
 	rank int
+	// scouts is set on a play that is made only to learn its calls. Its violations are left to a later play of the same.
+	scouts bool
 }
 
 // A judgedPlay is a play whose violations have been put down to their causes.
@@ -41,7 +43,11 @@ func (s *search) playAll(ctx context.Context, known *knownCauses, first int, pla
 			pending = append(pending, s.start(playing, first+n, plays[n]))
 		}
 		if p := <-pending[i]; p != nil && s.count(p) {
-			judged = append(judged, judgedPlay{Played: *p, rank: plays[i].rank, harmless: s.explain(ctx, known, p)})
+			harmless := known.showsWithNoFault(s.symptomsOf(&p.Outcome, nil))
+			if !plays[i].scouts || harmless {
+				harmless = s.explain(ctx, known, p)
+			}
+			judged = append(judged, judgedPlay{Played: *p, rank: plays[i].rank, harmless: harmless})
 		}
 	}
 	return judged

@@ -27,7 +27,7 @@ func (s *search) playSwarm(ctx context.Context, known *knownCauses, g *guide, fi
 		for i := range plays {
 			var spec scenarios.Spec
 			if len(g.kept) > 0 && d.chance(variedShare) {
-				spec = d.vary(g.pick(d.Rand))
+				spec = d.vary(g.pick(d))
 			} else {
 				spec = d.fresh()
 			}

@@ -51,12 +51,20 @@ func (s *search) symptomsOf(out *worker.Outcome, occurrences []occurrence) []sym
 
 // violationOf returns an outcome's first violation that has a symptom, or nil.
 func (s *search) violationOf(out *worker.Outcome, wanted symptom) *result.Violation {
-	for i := range out.Violations {
-		if s.symptomAt(out, i) == wanted {
-			return &out.Violations[i]
-		}
+	if i := s.indexOf(out, wanted); i >= 0 {
+		return &out.Violations[i]
 	}
 	return nil
+}
+
+// indexOf returns the index of that violation, or -1.
+func (s *search) indexOf(out *worker.Outcome, wanted symptom) int {
+	for i := range out.Violations {
+		if s.symptomAt(out, i) == wanted {
+			return i
+		}
+	}
+	return -1
 }
 
 func (s symptom) isHalt() bool { return s.finding == result.Halted || s.finding == result.NeedlessHalt }

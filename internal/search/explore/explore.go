@@ -48,7 +48,12 @@ func (m Menu) At(place history.Place) []scenarios.Fault {
 // UserFault returns a delete or a replace that is set off for an object. It takes the object's whole set, unless
 // the object is alone: a user who deleted only a parent, and then found its children stuck, would have no bug to report.
 func (m Menu) UserFault(kind scenarios.FaultKind, object history.Ref) scenarios.Fault {
-	return scenarios.Fault{Kind: kind, WholeSet: !slices.Equal(m.UsersObjects, []history.Ref{object})}
+	f := scenarios.Fault{Kind: kind, WholeSet: !slices.Equal(m.UsersObjects, []history.Ref{object})}
+	if f.WholeSet && kind == scenarios.Replace {
+		// No user sees the last of several objects go, and makes them all again, before a cache that is in step has heard of it.
+		f.For = scenarios.Fixed(time.Second)
+	}
+	return f
 }
 
 // NextFaults returns every fault that could be added to those of a played iteration: each of

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/judge/state"
@@ -24,12 +25,54 @@ const (
 	NotItsOwn Manner = "not-its-own"
 )
 
-// mannerOf returns the manner of a violation, given the state at the end of its history. triedToDelete holds the IDs that
-// the controller has asked the cloud to delete, for an object that was being deleted.
-func mannerOf(end *state.State, v result.Violation, triedToDelete map[string]bool) Manner {
+// minRepeats is how often a call must be refused, with the faults over, to count as a rut.
+const minRepeats = 3
+
+// endings follow the calls to the cloud, to tell how each violation came about.
+type endings struct {
+	// triedToDelete holds the IDs that the controller has asked the cloud to delete, for an object that was being deleted.
+	triedToDelete map[string]bool
+	// refusals counts, for each object, the refusals of each call while the world was settling.
+	refusals map[history.Ref]map[string]int
+}
+
+func newEndings() *endings {
+	return &endings{triedToDelete: map[string]bool{}, refusals: map[history.Ref]map[string]int{}}
+}
+
+func (n *endings) add(now *state.State, e *history.Event) {
+	call := e.Call
+	if call == nil || !call.Op.IsCloud() {
+		return
+	}
+	if o := now.Object(call.For); call.Op == history.CloudDelete && o != nil && o.Deleting {
+		n.triedToDelete[call.Name] = true
+	}
+	if now.Phase != history.Chaos && call.Outcome != history.OK && call.Outcome != history.NoEffect {
+		if n.refusals[call.For] == nil {
+			n.refusals[call.For] = map[string]int{}
+		}
+		n.refusals[call.For][call.Label()+" "+call.Kind+" "+call.Outcome]++
+	}
+}
+
+// rutOf returns the rut of a violation. If the cloud keeps refusing several calls, it names them all.
+func (n *endings) rutOf(v result.Violation) string {
+	var calls []string
+	for call, count := range n.refusals[v.Object] {
+		if v.Finding == result.Stuck && count >= minRepeats {
+			calls = append(calls, call)
+		}
+	}
+	slices.Sort(calls)
+	return strings.Join(calls, ", ")
+}
+
+// mannerOf returns the manner of a violation, given the state at the end of its history.
+func (n *endings) mannerOf(end *state.State, v result.Violation) Manner {
 	r, o := end.Resource(v.Kind, v.ID), end.Object(v.Object)
 	switch {
-	case v.Finding == result.Leak && triedToDelete[v.ID]:
+	case v.Finding == result.Leak && n.triedToDelete[v.ID]:
 		return LeftBehind
 	case v.Finding == result.Leak && r != nil && r.Owner != nil:
 		return mannerOfLeak(r)

@@ -18,24 +18,27 @@ type Outline struct {
 	Steps []Step `json:"steps,omitempty"`
 	// Firings are the events of the faults that fired.
 	Firings []history.Event `json:"firings,omitempty"`
-	// Sights are the different things that happened, in the order in which each first did.
+	// Sights are the different things that happened.
 	Sights []Sight `json:"sights,omitempty"`
-	// Manners has an entry for each violation.
+	// Manners and Ruts have an entry for each violation.
 	Manners []Manner `json:"manners,omitempty"`
+	// A rut is the call that the cloud keeps refusing for a stuck object, and why. It is empty for any other violation.
+	Ruts []string `json:"ruts,omitempty"`
 	// UsersObjects are the objects that the workload created, other than supporting ones such as Secrets.
 	UsersObjects []history.Ref `json:"usersObjects,omitempty"`
 	// ReadyAt is when the last object to become ready first did.
 	ReadyAt time.Duration `json:"readyAt,omitempty"`
 }
 
-// Of returns the outline of a finished history, in which the checks have found these violations.
-func Of(h history.History, violations []result.Violation) Outline {
+// Of returns the outline of a finished history, in which the checks have found these violations. shapes
+// holds when each state of an object first appeared, in more detail than the history has.
+func Of(h history.History, shapes map[string]time.Duration, violations []result.Violation) Outline {
 	var o Outline
 	tracker := state.NewTracker(0)
 	now := tracker.State()
 	steps, sights := newStepList(), newSightList()
 	wasReady := map[history.Ref]bool{}
-	triedToDelete := map[string]bool{}
+	endings := newEndings()
 	for i := range h.Events {
 		e := &h.Events[i]
 		tracker.Apply(e)
@@ -46,9 +49,7 @@ func Of(h history.History, violations []result.Violation) Outline {
 		if e.Fault != nil {
 			o.Firings = append(o.Firings, *e)
 		}
-		if call := e.Call; call != nil && call.Op == history.CloudDelete && now.Object(call.For) != nil && now.Object(call.For).Deleting {
-			triedToDelete[call.Name] = true
-		}
+		endings.add(now, e)
 		object := e.Object
 		if object == nil || object.Supporting {
 			continue
@@ -61,9 +62,10 @@ func Of(h history.History, violations []result.Violation) Outline {
 			o.ReadyAt = e.At
 		}
 	}
-	o.Steps, o.Sights = steps.finish(), sights.sights
+	o.Steps, o.Sights = steps.finish(), sights.finish(shapes)
 	for _, v := range violations {
-		o.Manners = append(o.Manners, mannerOf(now, v, triedToDelete))
+		o.Manners = append(o.Manners, endings.mannerOf(now, v))
+		o.Ruts = append(o.Ruts, endings.rutOf(v))
 	}
 	return o
 }

@@ -3,6 +3,7 @@ package describe
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/soaksim/soaksim/internal/judge/explain"
@@ -29,6 +30,38 @@ type Cause struct {
 	// Incident names a like incident and its scenario, and IncidentURL is its thread. Both may be empty.
 	Incident, IncidentURL string
 	Story                 result.Failure
+
+	kind, predicate string
+}
+
+// A Group is one or more causes that differ only in their kind of object. It takes one line of the list of causes.
+type Group struct {
+	// Cause is the first of them, but with a Title that names all their kinds.
+	Cause
+	// Numbers is that of the first cause, or a range such as "3-5".
+	Numbers string
+	Others  []Cause
+}
+
+// Groups returns the causes of a report, in groups.
+func Groups(r *result.Report) []Group {
+	var groups []Group
+	for _, c := range Causes(r) {
+		last := len(groups) - 1
+		if last < 0 || c.kind == "" || c.predicate != groups[last].predicate || c.Status != groups[last].Status || c.Needs != groups[last].Needs {
+			groups = append(groups, Group{Cause: c, Numbers: strconv.Itoa(c.Number)})
+			continue
+		}
+		g := &groups[last]
+		kinds := []string{g.kind}
+		for _, other := range g.Others {
+			kinds = append(kinds, other.kind)
+		}
+		g.Others = append(g.Others, c)
+		g.Numbers = fmt.Sprintf("%d-%d", g.Number, c.Number)
+		g.Title = "Each of " + strings.Join(kinds, ", ") + " and " + c.kind + c.predicate
+	}
+	return groups
 }
 
 var sourcePattern = regexp.MustCompile(`^([\w.-]+/[\w.-]+)#(\d+)$`)
@@ -55,6 +88,8 @@ func Causes(r *result.Report) []Cause {
 		if len(r.Runs) > 1 {
 			shown.Title += " (" + shown.Target + ")"
 		}
+		shown.kind = escape.Line(c.Kind)
+		shown.predicate = strings.TrimPrefix(shown.Title, shown.kind)
 		if c.LagFrom > 0 {
 			shown.Needs += " of " + explain.FormatDuration(c.LagFrom) + " or more"
 		}
