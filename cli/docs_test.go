@@ -125,7 +125,8 @@ var _ = Describe("the docs", func() {
 	})
 
 	It("list only incidents that have a case for the bug and one for the remedy", func() {
-		rows := regexp.MustCompile("(?m)^\\| `([\\w-]+)` \\|[^|]*\\|[^|]*\\| `([\\w-]+)` \\|").FindAllStringSubmatch(pages["../docs/incidents.md"], -1)
+		trackRecord, _, _ := strings.Cut(pages["../docs/incidents.md"], "\n## ")
+		rows := regexp.MustCompile("(?m)^\\| `([\\w-]+)` \\|[^|]*\\|[^|]*\\| `([\\w-]+)` \\|").FindAllStringSubmatch(trackRecord, -1)
 		Expect(rows).To(HaveLen(27))
 		for _, row := range rows {
 			loaded, err := scenarios.Load(row[1])

@@ -13,7 +13,7 @@ import (
 
 // describeDivergence returns the warning for two plays of one seed that differed. It names the first event
 // at which they did.
-func describeDivergence(first, second worker.Outcome) *result.Problem {
+func describeDivergence(first, second worker.Outcome, build result.Build) *result.Problem {
 	a, b := first.History.Events, second.History.Events
 	at := 0
 	for at < min(len(a), len(b)) && reflect.DeepEqual(worker.Comparable(a[at]), worker.Comparable(b[at])) {
@@ -26,7 +26,7 @@ func describeDivergence(first, second worker.Outcome) *result.Problem {
 		return fmt.Sprintf("%s %s %s", events[at].At, events[at].By, explain.Line(events[at]))
 	}
 	advice := "look for global state, map order or math/rand/v2 in the controller. For all but global state, " + instrument.Advice
-	if instrument.Active() {
+	if build == result.InstrumentedBuild {
 		advice = "look for global state in the controller, or for goroutines that race"
 	}
 	return &result.Problem{Kind: result.Diverged, Message: fmt.Sprintf(

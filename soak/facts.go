@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/soaksim/soaksim/fakecloud"
+	"github.com/soaksim/soaksim/internal/controller/instrument"
 	"github.com/soaksim/soaksim/internal/crossplane"
 	"github.com/soaksim/soaksim/result"
 )
@@ -12,6 +13,8 @@ import (
 // facts are what the parent of the workers needs to know of a target's files, cloud and functions. They are plain data, so
 // that another program can hand them over.
 type facts struct {
+	// Build is that of the program which has the target.
+	Build    result.Build
 	Warnings []string
 	Findings []result.Finding
 	// Capabilities are those of its API. NamesAllActions is set if the target makes no call that the API does not name.
@@ -34,7 +37,7 @@ func (t *Target) gatherFacts() (facts, error) {
 	if err != nil {
 		return facts{}, err
 	}
-	f := facts{Warnings: compiled.Warnings, Findings: t.findings(), InNamespaces: len(compiled.Namespaces()) > 0, RecordsIDs: true}
+	f := facts{Build: instrument.Build(), Warnings: compiled.Warnings, Findings: t.findings(), InNamespaces: len(compiled.Namespaces()) > 0, RecordsIDs: true}
 	if api, tells := t.API.(interface{ Capabilities() fakecloud.Capabilities }); tells {
 		f.Capabilities, f.NamesAllActions = api.Capabilities(), len(t.Resources) == 0
 	}

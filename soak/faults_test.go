@@ -68,6 +68,16 @@ var _ = DescribeTable("a fault",
 	Entry(nil, "{kind: restore, at: 40s, status: late, for: 500ms}", `backup Network/main records vpc-\S+\n00:40 backup Network/main records vpc-\S+, ready`),
 )
 
+var _ = DescribeTable("a user's action on one object",
+	func(fault string, networks, subnets int) {
+		r := run(twoKinds, "iterations: 1\nduration: 3m\nfaults: [{at: 1m, object: Network/main, "+fault+"}]")
+		Expect(r.Passed).To(BeTrue())
+		Expect(r.Kinds).To(HaveExactElements(HaveField("Creates", networks), HaveField("Creates", subnets)))
+	},
+	Entry("leaves the rest of its set alone", "kind: replace", 2, 1),
+	Entry("takes in its whole set", "kind: replace, wholeSet: true", 2, 2),
+)
+
 var _ = Describe("a run", func() {
 	It("strikes only the object that a fault names", func() {
 		text := told("workload: {objects: 3}\nfaults: [{kind: crash, op: cloud.create, object: main-2}]")

@@ -127,7 +127,7 @@ func (s *session) playOne(ctx context.Context, t trial) playedTrial {
 		case again.FatalProblem() != nil:
 			out = again
 		case again.Digest != out.Digest && out.FatalProblem() == nil:
-			out.Warning = describeDivergence(out, again)
+			out.Warning = describeDivergence(out, again, s.facts.Build)
 		}
 	}
 	return playedTrial{trial: t, Outcome: out, err: err}

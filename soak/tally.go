@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/soaksim/soaksim/internal/controller/instrument"
 	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/internal/worker"
 	"github.com/soaksim/soaksim/result"
@@ -30,7 +29,7 @@ func (s *session) newTally(spec scenarios.Spec, hasFaults bool) *tally {
 	t := s.target
 	run := result.Run{
 		Scenario: spec.Name, Case: spec.Case, Description: spec.Description, Params: spec.Params, Swept: spec.Swept,
-		Target: t.Name, Build: instrument.Build(), Seed: spec.Seed, Findings: map[result.Finding]int{}, Expect: t.expectations(spec, hasFaults),
+		Target: t.Name, Build: s.facts.Build, Seed: spec.Seed, Findings: map[result.Finding]int{}, Expect: t.expectations(spec, hasFaults),
 		Advisory: advisoryFindings(spec), Warnings: append(spec.Warnings(), s.facts.Warnings...),
 	}
 	if run.Params == nil {

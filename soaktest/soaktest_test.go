@@ -60,6 +60,23 @@ func fatalMessageOf(specs ...scenarios.Spec) string {
 	return w.fatal
 }
 
+var _ = Describe("Audit", func() {
+	fatalMessage := func(acceptedFiles ...string) string {
+		w := &recordingT{}
+		soaktest.Audit(w, target, acceptedFiles...)
+		return w.fatal
+	}
+
+	It("fails with each cause and its story, until they are accepted", func() {
+		out := GinkgoT().TempDir()
+		GinkgoT().Setenv("SOAKSIM_ITERATIONS", "100")
+		GinkgoT().Setenv("SOAKSIM_OUT", out)
+		Expect(fatalMessage()).To(MatchRegexp(`(?s)LEAK.*Remedy: .*FAILED .* 100 plays`))
+		Expect(fatalMessage(filepath.Join(out, "runtime-audit", "causes.txt"))).To(BeEmpty())
+		Expect(fatalMessage("missing.txt")).To(ContainSubstring("missing.txt"))
+	})
+})
+
 var _ = Describe("Run", func() {
 	It("passes a clean soak, and fails one that leaks or is undecided", func() {
 		Expect(fatalMessageOf(clean)).To(BeEmpty())

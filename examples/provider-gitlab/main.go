@@ -41,6 +41,11 @@ func keepsToken(o *unstructured.Unstructured) []soak.Kept {
 	return []soak.Kept{{Field: "token", InSecret: soak.SecretKey{Name: o.GetName(), Key: "token"}}}
 }
 
+// extend gives an AccessToken a later date of expiry, which the provider applies by rotating the token.
+func extend(o *unstructured.Unstructured, nth int) {
+	_ = unstructured.SetNestedField(o.Object, time.Date(2040+nth, 1, 1, 0, 0, 0, 0, time.UTC).Format(time.RFC3339), "spec", "forProvider", "expiresAt")
+}
+
 func main() {
 	utilruntime.Must(apis.AddToScheme(scheme.Scheme))
 	// The CRDs are read from the very copy of the provider that this program was compiled from.
@@ -50,7 +55,7 @@ func main() {
 		Name: "provider-gitlab", Scheme: scheme.Scheme, Setup: setup, API: rest.Must(rest.Load("gitlab.yaml")),
 		CRDs:     []string{filepath.Join(filepath.Dir(source), "../../package/crds")},
 		Fixtures: []string{"manifests/config.yaml"}, Objects: []string{"manifests/project.yaml"},
-		Kinds:    []soak.Kind{{Name: "DeployToken", Keeps: keepsToken}, {Name: "AccessToken", Keeps: keepsToken}},
+		Kinds:    []soak.Kind{{Name: "DeployToken", Keeps: keepsToken}, {Name: "AccessToken", Keeps: keepsToken, Edit: extend}},
 		Settings: scenarios.Controller{GracePeriod: new(30 * time.Second), PendingAnnotation: new(true)},
 	}
 	wrongPath := target // Every create of its AccessToken gets 404.

@@ -129,7 +129,7 @@ func (c *copier) print(e ast.Expr) string {
 
 // freeNames returns the names in an expression that stand for something outside it, and so not those of fields. The
 // expression may be nil. The variables of a function literal are among them, so one that has any is not copied.
-func freeNames(e ast.Expr) []*ast.Ident {
+func freeNames(e ast.Node) []*ast.Ident {
 	if e == nil {
 		return nil
 	}

@@ -28,7 +28,40 @@ func newCopier(p *project, t *test) *copier {
 			c.noteFlagVariable(node)
 		}
 	}
+	for f, call := range nodes[*ast.CallExpr](p.mainFiles()...) {
+		for _, declaring := range p.mainFiles() {
+			if called := declaring.function(types.ExprString(call.Fun)); called != nil {
+				c.noteArguments(f, call, called)
+			}
+		}
+	}
 	return c
+}
+
+// noteArguments defines the parameters of one of main's functions as the arguments of a call of it. All definitions end up
+// in one function of the test, so a parameter whose name is taken gets another.
+func (c *copier) noteArguments(f sourceFile, call *ast.CallExpr, called *ast.FuncDecl) {
+	var parameters []string
+	for _, field := range called.Type.Params.List {
+		for _, name := range field.Names {
+			parameters = append(parameters, name.Name)
+		}
+	}
+	for i, name := range parameters[:min(len(parameters), len(call.Args))] {
+		if types.ExprString(call.Args[i]) == name {
+			continue
+		}
+		unique := name
+		if _, taken := c.definitions[name]; taken {
+			unique += "Value"
+		}
+		for _, ident := range freeNames(called.Body) {
+			if ident.Name == name {
+				ident.Name = unique
+			}
+		}
+		c.definitions[unique] = definition{file: f, names: []string{unique}, value: call.Args[i]}
+	}
 }
 
 func (c *copier) noteDeclaration(f sourceFile, decl *ast.GenDecl) {

@@ -64,7 +64,7 @@ func Write(dir, description string) (Result, error) {
 	if p.isProvider() {
 		p.describeProvider(t)
 	} else if err := p.describeOperator(t); err != nil {
-		return result, err
+		return Result{}, err
 	}
 	result.LacksCRDs = !p.addCRDs(t)
 	source, err := t.render()

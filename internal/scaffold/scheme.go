@@ -23,6 +23,9 @@ func (p *project) addScheme(t *test) {
 			t.addToScheme(path.Join(p.module, f.dir), f.Name.Name)
 		}
 	}
+	if len(t.SchemeAdders) == 1 {
+		t.Marks = append(t.Marks, "No AddToScheme was found. Add your kinds in newScheme.")
+	}
 }
 
 // addToScheme has the test call a package's AddToScheme.

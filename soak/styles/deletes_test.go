@@ -60,6 +60,8 @@ const slowReply = "duration: 1m\nfaults: [{kind: delay, op: cloud.create, nth: 1
 var _ = DescribeTable("a collector", shows,
 	Entry("that keeps to its own, and waits", newTarget(foreignVM, collects(time.Minute, 5*time.Minute, ourTags)), badDay),
 	Entry("that takes a foreign resource", newTarget(foreignVM, collects(time.Minute, time.Minute, nil)), calm, "wrong-delete: .*theirs.*Target.Leftovers"),
+	Entry("that takes what someone else makes later", newTarget(collects(time.Minute, time.Minute, nil)), "faults: [{kind: foreign, at: 1m}]", "wrong-delete: .*someone else made"),
+	Entry("that leaves that alone", newTarget(collects(time.Minute, time.Minute, ourTags)), "faults: [{kind: foreign, at: 1m}]"),
 	Entry("that takes a leftover of its own", newTarget(foreignVM, asLeftover, collects(time.Minute, time.Minute, nil)), calm),
 	Entry("that is quicker than the write of an ID", newTarget(collects(2*time.Second, 0, ourTags)), fmt.Sprintf(slowReply, "10s"), "wrong-delete: .*before that stored its ID"),
 	Entry("that waits, but not for long enough", newTarget(collects(time.Minute, 6*time.Minute, ourTags)), fmt.Sprintf(slowReply, "10m"), "wrong-delete: .*went on to record"),

@@ -105,6 +105,8 @@ var _ = DescribeTable("pending-violation", finds,
 	Entry("an earlier create with no outcome", announced().pend(a).refused(history.Call{}).wait(time.Second).made(a, "x").finish(), "pending-violation"),
 	Entry("another action after a clear refusal", announced().pend(a).
 		call(history.Call{Op: history.CloudCreate, For: a, Action: "Rotate", Outcome: "NotFound"}).wait(time.Second).made(a, "x").finish()),
+	Entry("another action after a clear refusal, during which the user made an edit", announced().pend(a).
+		call(history.Call{Op: history.CloudCreate, For: a, Action: "Rotate", Outcome: "NotFound", Struck: []string{"edit after"}}).wait(time.Second).made(a, "x").finish()),
 	Entry("another action after a fault", announced().pend(a).
 		call(history.Call{Op: history.CloudCreate, For: a, Action: "Rotate", Outcome: history.NoEffect, Struck: []string{"error"}}).
 		wait(time.Second).made(a, "x").finish(), "pending-violation"),

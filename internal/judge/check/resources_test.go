@@ -116,6 +116,10 @@ var _ = DescribeTable("stuck", finds,
 	Entry("not ready", newScript().made(a, "x").write(a, func(o *history.Object) { o.Ready = false }).settled().userDeletes(a).delete(a, "x").finalize(a).end(), "stuck"),
 	Entry("in teardown", newScript().made(a, "x").settled().userDeletes(a).end(), "stuck"),
 	Entry("not while waiting for a halted object of its set", newScript().appear(b).write(b, inSetOfA).pend(a).halt(a).finish(), "needless-halt"),
+	Entry("not while its creates miss the parent that a halted object was to make", newScript().appear(b).write(b, inSetOfA).
+		call(history.Call{Op: history.CloudCreate, For: b, Outcome: "NotFound"}).pend(a).halt(a).finish(), "needless-halt"),
+	Entry("while its creates are refused for a reason of their own", newScript().appear(b).write(b, inSetOfA).
+		call(history.Call{Op: history.CloudCreate, For: b, Outcome: "Rejected"}).pend(a).halt(a).finish(), "needless-halt", "stuck"),
 	Entry("while a halted object is in another set", newScript().appear(b).pend(a).halt(a).finish(), "needless-halt", "stuck"),
 	Entry("not while a halted child blocks its deletion", newScript().appear(b).write(b, inSetOfA).made(a, "x").
 		pend(b).createWith(history.Call{For: b, Kind: "subnet", Name: "s"}, "x").halt(b).settled().userDeletes(a).end(), "halted s"),

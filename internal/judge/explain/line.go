@@ -148,6 +148,9 @@ func describeIDs(o *history.Object) string {
 // describeResource describes a change that was made to a resource at the given time.
 func describeResource(at time.Duration, r *history.Resource) string {
 	text := r.ID + " " + string(r.Change)
+	if r.Change == history.Restored {
+		text += ", as its delete has failed"
+	}
 	if r.Drifted && r.Change == history.Updated {
 		text += ", drifted"
 	}

@@ -161,7 +161,7 @@ func createsByObject(steps []outline.Step) func(yield func(history.Ref, int) boo
 	var objects []history.Ref
 	creates := map[history.Ref]int{}
 	for _, step := range steps {
-		if object := step.Place.Object; step.Place.Op == history.CloudCreate {
+		if object := step.Place.Object; step.Place.Op == history.CloudCreate && !step.Refused {
 			creates[object]++
 			if creates[object] == 1 {
 				objects = append(objects, object)

@@ -82,6 +82,9 @@ func withFaultAt(spec scenarios.Spec, f scenarios.Fault, step outline.Step) scen
 // rankOfStep is lowest for a create and for the write that stores its outcome, where most leaks begin.
 func rankOfStep(step outline.Step) int {
 	rank := 3 * step.Repeat
+	if step.Refused {
+		rank += 2
+	}
 	switch op := step.Place.Op; {
 	case op == history.CloudCreate || step.Follows == history.CloudCreate:
 		return rank

@@ -30,6 +30,8 @@ type Step struct {
 	// Struck is set if a fault affected the call, and Conflict if the API server refused it over another's write.
 	Struck   bool `json:"struck,omitempty"`
 	Conflict bool `json:"conflict,omitempty"`
+	// Refused is set if it was a write that the server turned down of its own accord, so that little can come of a fault there.
+	Refused bool `json:"refused,omitempty"`
 	// LastRead is set on the last call of its class, if that reads from the cloud. Such a step is always kept.
 	LastRead bool `json:"lastRead,omitempty"`
 }
@@ -61,14 +63,16 @@ func newStepList() *stepList {
 func (l *stepList) add(now *state.State, e *history.Event) {
 	call := e.Call
 	step := Step{Place: l.locator.Locate(call), At: e.At, Struck: len(call.Struck) > 0, Conflict: call.Outcome == "Conflict"}
+	step.Refused = !step.Struck && call.Outcome != history.OK && (call.Op.IsCloudWrite() || IsKubeWrite(call.Op))
 	switch {
+	case step.Refused && call.Op.IsCloud():
 	case call.Op.IsCloudWrite() && l.unstored[call.For] != history.CloudCreate:
 		l.unstored[call.For] = call.Op
 	case IsKubeWrite(call.Op):
 		step.Follows = l.unstored[call.For]
 		delete(l.unstored, call.For)
 	}
-	step.Class = hash(fmt.Sprint(call.For.Name, callName(call), step.Follows, standing(now.Object(call.For))))
+	step.Class = hash(fmt.Sprint(call.For.Name, callName(call), step.Follows, step.Refused, standing(now.Object(call.For))))
 	step.Repeat = l.repeats[step.Class]
 	l.repeats[step.Class]++
 	if IsCloudRead(call.Op) {

@@ -43,7 +43,7 @@ func (s *shrinker) simplify() {
 			continue
 		}
 		field := func(c *scenarios.Spec) *scenarios.Range { return inject.RangeOf(c, lag) }
-		if !s.tryFixed(field, func(time.Duration) time.Duration { return 0 }) {
+		if !s.tryFixed(field, func(upper time.Duration) time.Duration { return min(upper, s.shortest(lag)) }) {
 			s.tryRounded(field)
 		}
 	}

@@ -1,6 +1,9 @@
 package shrink
 
 import (
+	"time"
+
+	"github.com/soaksim/soaksim/internal/fault"
 	"github.com/soaksim/soaksim/scenarios"
 )
 
@@ -30,4 +33,15 @@ func (s *shrinker) softenFaults() {
 			}
 		}
 	}
+}
+
+// shortest returns the least that a lag is cut to. In a story that shows what has to go wrong, an operation that is going to fail still
+// takes a moment, since it would otherwise read as a plain error.
+func (s *shrinker) shortest(lag fault.Lag) time.Duration {
+	c := s.best.Cloud
+	failure := map[fault.Lag]float64{fault.CreateTime: c.CreateFailure, fault.UpdateTime: c.UpdateFailure, fault.DeleteTime: c.DeleteFailure}
+	if s.softens && failure[lag] > 0 {
+		return time.Second
+	}
+	return 0
 }

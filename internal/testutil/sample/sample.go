@@ -115,3 +115,30 @@ func WithUserText(s string) *result.Report {
 	verdict.Judge(r)
 	return r
 }
+
+// Audit returns the judged report of an audit that has found a leak on two kinds, and a halt. The text stands
+// wherever a report may have a user's.
+func Audit(text string) *result.Report {
+	cause := func(id string, finding result.Finding, kind, predicate string) result.Cause {
+		story := LostReply()
+		story.Scenario = "apiVersion: soaksim/v1\nname: " + id + "\n"
+		return result.Cause{
+			ID: id, Title: kind + " " + predicate, Finding: finding, Target: "runtime", Kind: kind, Needs: result.NeedsLag, LagFrom: time.Second,
+			Check: text, Remedy: text, Incident: result.Incident{Scenario: "read-lag", Source: "crossplane-contrib/provider-aws#802"}, Story: story,
+		}
+	}
+	run := Run("audit", nil, nil)
+	run.Warnings = []string{text}
+	run.Audit = &result.Audit{
+		Budget: 1000, Stages: []result.Stage{{Name: "pairs of faults", Played: 600, Possible: 900}, {Name: "swarm", Played: 400}},
+		Coverage: []result.Coverage{
+			{Kind: "Network", Fault: "edit", Plays: 5}, {Kind: text, Fault: "edit", Plays: 5},
+			{Kind: "Network", Fault: "read-lag", Plays: 9, Causes: []string{"leak-network", "halted-network"}}, {Kind: text, Fault: "read-lag"},
+		},
+	}
+	r := &result.Report{Runs: []result.Run{run}, Causes: []result.Cause{
+		cause("leak-network", result.Leak, "Network", "leaks"), cause("leak-other", result.Leak, text, "leaks"), cause("halted-network", result.Halted, "Network", "halts"),
+	}}
+	verdict.Judge(r)
+	return r
+}

@@ -32,11 +32,17 @@ func TestUpstream(t *testing.T) {
 // the runs, and expects each to be decided.
 func soaksim(body string, args ...string) []result.Run {
 	GinkgoHelper()
+	return reportOf(body, append(args, "s.yaml")...).Runs
+}
+
+// reportOf runs a command in a folder that has that scenario as s.yaml, and returns its report.
+func reportOf(body string, args ...string) *result.Report {
+	GinkgoHelper()
 	dir := GinkgoT().TempDir()
 	Expect(os.WriteFile(filepath.Join(dir, "s.yaml"), []byte("apiVersion: soaksim/v1\nname: s\n"+body), 0o644)).To(Succeed())
 	self, err := os.Executable()
 	Expect(err).NotTo(HaveOccurred())
-	cmd := exec.Command(self, append(args, "s.yaml")...)
+	cmd := exec.Command(self, args...)
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), asCommand+"=1")
 	output, _ := cmd.CombinedOutput()
@@ -44,7 +50,7 @@ func soaksim(body string, args ...string) []result.Run {
 	report, err := reports.Read(filepath.Join(dir, "out"))
 	Expect(err).NotTo(HaveOccurred())
 	Expect(report.Runs).To(HaveEach(And(HaveField("Verdict", Not(Equal(result.Undecided))), HaveField("Problems", BeEmpty()))), string(output))
-	return report.Runs
+	return report
 }
 
 // shown returns the findings that a run showed at all.

@@ -20,6 +20,16 @@ var _ = Describe("upstream", func() {
 			HaveField("Faults", ConsistOf(HavePrefix("{kind: lose-reply, op: cloud.create"))), HaveField("Findings", ContainElement(result.Leak)))))
 	})
 
+	It("shows them to an audit too, in a short list, and no leak under a lag that its grace period covers", func() {
+		var ids []string
+		for _, c := range reportOf("", "audit", "--budget", "2000").Causes {
+			ids = append(ids, c.ID)
+		}
+		Expect(ids).To(ContainElements("leak-network-lost-create-reply", "halted-network-restart", "needless-halt-network-restart"))
+		Expect(ids).NotTo(ContainElement(ContainSubstring("read-lag")))
+		Expect(len(ids)).To(BeNumerically("<=", 12))
+	})
+
 	DescribeTable("first leaks at a read delay that its grace period and backoff explain",
 		func(settings string, low, high time.Duration) {
 			runs := soaksim("iterations: 5\nduration: 2m\nsettle: 3m\nparams: {lag: 0s}\ncloud: {readDelay: ${lag}}\ncontroller: "+settings,

@@ -137,6 +137,9 @@ var _ = Describe("the page in a browser", Label("browser"), Ordered, ContinueOnF
 			unfold()
 			Expect(eval[string](b, `getComputedStyle(document.body).backgroundColor`)).To(Equal(background))
 			Expect(eval[[]string](b, findLowContrast)).To(BeEmpty())
+			show(sample.Audit("Subnet"))
+			unfold()
+			Expect(eval[[]string](b, findLowContrast)).To(BeEmpty())
 		},
 		Entry(nil, "light", "rgb(255, 255, 255)"),
 		Entry(nil, "dark", "rgb(18, 22, 28)"),
@@ -155,6 +158,17 @@ var _ = Describe("the page in a browser", Label("browser"), Ordered, ContinueOnF
 		show(fullReport())
 		b.setWidth(380)
 		unfold()
+		Expect(eval[int](b, `document.documentElement.scrollWidth`)).To(BeNumerically("<=", 380))
+	})
+
+	It("leads an audit with its causes, whose names stay text, and fits that on a phone too", func() {
+		address := show(sample.Audit(sample.Markup))
+		Expect(texts("h2")).To(Equal([]string{"Causes", "Covered on runtime"}))
+		Expect(texts("tbody th a")).To(Equal([]string{"Each of Network and " + sample.Markup + " leaks", "Network halts"}))
+		Expect(texts(".coverage td")).To(Equal([]string{"✓ held in 5 plays", "✓ held in 5 plays", "✕ failed: 1 3", "never reached"}))
+		Expect(texts("img, script, [onerror]")).To(BeEmpty())
+		Expect(b.activitySinceOpen().requestedURLs).To(ConsistOf(address))
+		b.setWidth(380)
 		Expect(eval[int](b, `document.documentElement.scrollWidth`)).To(BeNumerically("<=", 380))
 	})
 
