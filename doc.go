@@ -7,8 +7,8 @@
 // # Testing a controller
 //
 // Start with [github.com/soaksim/soaksim/soak]. Its Target says how to set your controller
-// up, which objects to create, and where an object records the ID of its resource. Run a
-// Target from go test with [github.com/soaksim/soaksim/soaktest], or build a soaksim command
+// up, which objects to create, and where an object records the ID of its resource. Audit a
+// Target, or run scenarios on it, from go test with [github.com/soaksim/soaksim/soaktest], or build a soaksim command
 // around it with [github.com/soaksim/soaksim/cli].
 //
 // [github.com/soaksim/soaksim/scenarios] reads the files that say what goes wrong and which

@@ -19,6 +19,18 @@ run_scenarios() {
   fi
 }
 
+# expect_causes EXAMPLE BUDGET audits an example that is built, under its audit.yaml if it has one. The audit must give just
+# the causes in its causes.txt, which its README traces.
+expect_causes() {
+  local settings=()
+  [[ ! -f examples/$1/audit.yaml ]] || settings=(audit.yaml)
+  (cd "examples/$1" && "$root/bin/soaksim-$1" audit ${settings[@]+"${settings[@]}"} --budget "$2" --accept causes.txt --out "$root/out/$1-audit")
+  if grep -q '"unseen"\|"accepted": false\|"problems"' "out/$1-audit/report.json"; then
+    echo "the audit of $1 has a problem, or other causes than examples/$1/causes.txt: see out/$1-audit/report.html" >&2
+    return 1
+  fi
+}
+
 # expect_undecided EXAMPLE TEXT ARGUMENT... has an example that is built make a run, which must exit with 3 and say the text.
 expect_undecided() {
   local status=0
@@ -43,15 +55,24 @@ test_on_versions_of() {
 for part in "$@"; do
   printf '\n== make field: %s\n' "$part"
   case $part in
-  ack) "$soaksim" test -C examples/ack -timeout 20m ./... ;;
-  provider-aws) run_scenarios provider-aws ;;
+  ack)
+    "$soaksim" test -C examples/ack -timeout 20m ./...
+    "$soaksim" build -C examples/ack -o "$root/bin/soaksim-ack" ./cmd/soaksim-ack
+    expect_causes ack 800
+    ;;
+  provider-aws)
+    run_scenarios provider-aws
+    expect_causes provider-aws 800
+    ;;
   provider-gitlab)
     run_scenarios provider-gitlab
     expect_undecided provider-gitlab AccessToken scenarios/never-created.yaml --target wrong-path
+    expect_causes provider-gitlab 800
     ;;
   upjet)
     run_scenarios upjet
     "$soaksim" test -C examples/upjet ./...
+    expect_causes upjet 400
     ;;
   oldest) test_on_versions_of provider-aws ;;
   newest)

@@ -91,9 +91,14 @@ var _ = Describe("Explore", func() {
 		Expect(r.FaultsFired).To(Equal(r.Iterations-1), "each placement strikes its call")
 	})
 
-	It("finds nothing under recovery by token, even at calls that only a first fault brings about", bulk, func() {
+	It("finds under recovery by token only its known halt over an edit, even at calls that only a first fault brings about", bulk, func() {
 		r := explore("controller: {recovery: token, gracePeriod: 2s}", 2)
-		Expect(shown(r)).To(BeEmpty())
+		Expect(shown(r)).To(ConsistOf(result.Halted))
+		for _, p := range r.Placements {
+			if len(p.Findings) > 0 {
+				Expect(p.Faults).To(ContainElement(HavePrefix("{kind: edit")))
+			}
+		}
 		Expect(r.Passed).To(BeTrue())
 		Expect(r.Placements).To(ContainElement(HaveField("Faults", ContainElement("{kind: error, op: cloud.create, object: Network/main, nth: 2}"))))
 	})

@@ -61,6 +61,18 @@ var (
 			return nil
 		})
 	})
+	// racesItsOwnTimer goes wrong in about one play of ten, when the create happens to be quick.
+	racesItsOwnTimer = behaves(func(op *operator) {
+		converge := op.converge
+		op.converge = func(ctx context.Context, o object) error {
+			began, hadID := time.Now(), o.status("vm") != ""
+			err := converge(ctx, o)
+			if !hadID && o.status("vm") != "" && time.Since(began) < 45*time.Millisecond {
+				panic("the timer has not been set yet")
+			}
+			return err
+		}
+	})
 	// reportsErrorsElsewhere calls a host that the target does not describe, but only after a create has failed.
 	reportsErrorsElsewhere = newTarget(behaves(func(op *operator) {
 		converge := op.converge
@@ -149,6 +161,7 @@ var _ = DescribeTable("An audit of an operator", Label("bulk"),
 	Entry("that needs its Secret to delete", secretInWorkload, "nothing: stuck-machine-deleting-namespace-delete"),
 	Entry("that ignores edits", ignoresEdits, "nothing: stale-status-machine-edit"),
 	Entry("that updates for ever", updatesForEver, "nothing: churn-machine-no-fault"),
+	Entry("with a race, for which no fault is blamed", newTarget(racesItsOwnTimer), "nothing: panic-machine-no-fault"),
 	Entry("that breaks within the hour", newTarget(givesUpAfterAWhile), "nothing: panic-machine-long-wait"),
 	Entry("that does not watch its second resource", newTarget(alsoHas(disk, false), asParts(disk)),
 		"lag: stuck-machine-failed-operation", "outside-change: stuck-machine-vanished-resource"),

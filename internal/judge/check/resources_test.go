@@ -101,6 +101,10 @@ var _ = DescribeTable("the halts", finds,
 	Entry("cover one resource that is tied to nothing", newScript().pend(a).create(nobody, "x").create(nobody, "y").halt(a).finish(), "halted x", "leak y"),
 	Entry("are not a controller that still calls the cloud",
 		newScript().pend(a).create(a, "x").halt(a).call(history.Call{Op: history.CloudGet, For: a}).finish(), "leak x", "stuck"),
+	Entry("outlast a write of the dead process that lands late", newScript().pend(a).create(a, "x").halt(a).
+		add(history.Event{By: newScript().process, Call: &history.Call{Op: history.KubeUpdate, For: a, Outcome: "Conflict"}}).finish(), "halted x"),
+	Entry("are not a reconcile that ended in a conflict",
+		newScript().pend(a).create(a, "x").halt(a).call(history.Call{Op: history.KubeUpdate, For: a, Outcome: "Conflict"}).finish(), "leak x", "stuck"),
 	Entry("are not a controller that is down", newScript().pend(a).create(a, "x").halt(a).crash().finish(), "leak x", "stuck"),
 	Entry("include a controller that never looks again", newScript().pend(a).create(a, "x").wait(30*time.Minute).finish(), "halted x"),
 	Entry("cover an attempt whose stamp was removed and put back", newScript().pend(a).create(a, "x").

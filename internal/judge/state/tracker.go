@@ -60,7 +60,7 @@ func (t *Tracker) Apply(e *history.Event) {
 	case e.Call != nil && e.Call.Op.IsCloud():
 		t.applyCloudCall(e)
 	case e.Call != nil:
-		t.applyKubeCall(e.Call)
+		t.applyKubeCall(e)
 	case e.Object != nil:
 		t.applyObject(e)
 	case e.Resource != nil:
@@ -146,9 +146,11 @@ func (t *Tracker) applyCloudCall(e *history.Event) {
 }
 
 // applyKubeCall notes a call to the API server that met a fault or a conflict. Its reconcile
-// may have ended there, and so does not show that the controller chose to leave the cloud alone.
-func (t *Tracker) applyKubeCall(call *history.Call) {
-	if len(call.Struck) == 0 && call.Outcome != "Conflict" {
+// may have ended there, and so does not show that the controller chose to leave the cloud alone. One that lands
+// after its process has died belongs to no reconcile that is under way.
+func (t *Tracker) applyKubeCall(e *history.Event) {
+	call := e.Call
+	if (len(call.Struck) == 0 && call.Outcome != "Conflict") || t.state.ended[e.By] {
 		return
 	}
 	if o := t.state.Object(call.For); o != nil {

@@ -4,23 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
-
-	"github.com/soaksim/soaksim/internal/search/outline"
-	"github.com/soaksim/soaksim/internal/search/shrink"
-	"github.com/soaksim/soaksim/internal/worker"
-	"github.com/soaksim/soaksim/result"
-	"github.com/soaksim/soaksim/scenarios"
 )
-
-// A story is a failing play, cut down to what one symptom takes.
-type story struct {
-	spec        scenarios.Spec
-	outcome     worker.Outcome
-	occurrences []occurrence
-	// symptoms has the gravest first.
-	symptoms []symptom
-	flaky    bool
-}
 
 // explain puts each symptom of a play down to a cause, which it finds by shrinking unless a known one fits. It adds the
 // play to the coverage, and reports whether it showed nothing but what shows with no fault too.
@@ -66,37 +50,6 @@ func (s *search) findCause(ctx context.Context, known *knownCauses, p *Played, f
 	}
 	known.add(found, circumstances, c)
 	return &known.explanations[len(known.explanations)-1]
-}
-
-// shorten returns the shortest story of a symptom. If the search is interrupted, that is the shortest so far.
-func (s *search) shorten(ctx context.Context, p *Played, found symptom) story {
-	goal := func(out *worker.Outcome) *result.Violation { return s.violationOf(out, found) }
-	replay := func(spec scenarios.Spec) (worker.Outcome, error) { return s.Replay(ctx, spec) }
-	spec, out, reproduced := shrink.ToMildest(p.Spec, goal, replay)
-	if !reproduced {
-		out = p.Outcome
-	}
-	occurrences := occurrencesIn(spec, out.Outline)
-	return story{spec: spec, outcome: out, occurrences: occurrences, symptoms: s.symptomsOf(&out, occurrences), flaky: !reproduced && ctx.Err() == nil}
-}
-
-// circumstancesOf returns what a story takes to show a symptom, less what goes without saying beside the rest: that
-// time passes, and that an object is deleted if the trouble is with its deletion. Any restore loses what was done since
-// its backup, so what else led up to that does not count.
-func (short story) circumstancesOf(s symptom) []circumstance {
-	all := namesOf(short.occurrences)
-	if slices.Contains(all, restore) {
-		return []circumstance{restore}
-	}
-	isOfDeletion := func(c circumstance) bool {
-		return c == failedDelete || c == lostDeleteReply || c == namespaceDeletion || c == foregroundDeletion
-	}
-	ofDeletion := s.manner == outline.LeftBehind || s.manner == outline.Deleting || slices.ContainsFunc(all, isOfDeletion)
-	rest := slices.DeleteFunc(slices.Clone(all), func(c circumstance) bool { return c == longWait || (c == deletion && ofDeletion) })
-	if len(rest) == 0 {
-		return all[:min(1, len(all))]
-	}
-	return rest
 }
 
 // rutOf returns the rut of a story's first violation that has a symptom.

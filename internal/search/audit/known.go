@@ -75,8 +75,8 @@ func (k *knownCauses) brokenDeletion(s symptom, occurrences []occurrence) *expla
 	)
 }
 
-// inRut returns a known cause that needs no more, and that leaves an object of the same kind stuck on the same refused calls, or nil. However
-// the object got there, the fix is to get past those.
+// inRut returns a known cause that needs no more, and that leaves an object of the same kind stuck in the same rut, or nil. However
+// the object got there, the fix is to get past that.
 func (k *knownCauses) inRut(s symptom, rut string, circumstances []circumstance) *cause {
 	for _, e := range k.explanations {
 		if c := e.cause; rut != "" && c.rut == rut && c.symptom.kind == s.kind && needsNoMore(c.circumstances, circumstances) {

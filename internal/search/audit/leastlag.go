@@ -27,8 +27,7 @@ func (s *search) findLeastLag(ctx context.Context, c *cause) time.Duration {
 		for _, r := range lagsOf(&spec) {
 			*r = scenarios.Fixed(min(r.Max, lag))
 		}
-		out, err := s.Replay(ctx, spec)
-		return err == nil && out.Problem == nil && s.violationOf(&out, c.symptom) != nil
+		return s.shows(ctx, spec, c.symptom)
 	}
 	if c.report.Needs != result.NeedsLag || longest == 0 || slices.Contains(c.circumstances, failedOperation) || !shows(longest) {
 		return 0

@@ -132,7 +132,8 @@ func (w *world) faultsAt(step outline.Step) []rankedFault {
 		}
 	}
 	if op.IsCloud() {
-		add(2, scenarios.Fault{Kind: scenarios.Error, Definite: true})
+		// Most SDKs retry the plain error, so this is the one that the controller's own code gets to see.
+		add(1, scenarios.Fault{Kind: scenarios.Error, Definite: true})
 		add(4, scenarios.Fault{Kind: scenarios.Error, As: scenarios.AsThrottled})
 		add(4, scenarios.Fault{Kind: scenarios.Error, As: scenarios.AsTimeout})
 		add(5, scenarios.Fault{Kind: scenarios.Error, As: scenarios.AsReset})

@@ -1,8 +1,10 @@
 package outline
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/judge/state"
@@ -28,12 +30,16 @@ const (
 // minRepeats is how often a call must be refused, with the faults over, to count as a rut.
 const minRepeats = 3
 
+// withDigit matches a word that may be an ID or a time.
+var withDigit = regexp.MustCompile(`\S*\d\S*`)
+
 // endings follow the calls to the cloud, to tell how each violation came about.
 type endings struct {
 	// triedToDelete holds the IDs that the controller has asked the cloud to delete, for an object that was being deleted.
 	triedToDelete map[string]bool
 	// refusals counts, for each object, the refusals of each call while the world was settling.
-	refusals map[history.Ref]map[string]int
+	refusals   map[history.Ref]map[string]int
+	chaosUntil time.Duration
 }
 
 func newEndings() *endings {
@@ -41,6 +47,9 @@ func newEndings() *endings {
 }
 
 func (n *endings) add(now *state.State, e *history.Event) {
+	if e.Phase == history.Settle {
+		n.chaosUntil = e.At
+	}
 	call := e.Call
 	if call == nil || !call.Op.IsCloud() {
 		return
@@ -56,13 +65,20 @@ func (n *endings) add(now *state.State, e *history.Event) {
 	}
 }
 
-// rutOf returns the rut of a violation. If the cloud keeps refusing several calls, it names them all.
+// rutOf returns the rut of a violation. If the cloud keeps refusing several calls, it names them all. If it refuses none, the rut
+// is the error that the controller still reports long after the faults have ended, less the IDs in it.
 func (n *endings) rutOf(v result.Violation) string {
+	if v.Finding != result.Stuck {
+		return ""
+	}
 	var calls []string
 	for call, count := range n.refusals[v.Object] {
-		if v.Finding == result.Stuck && count >= minRepeats {
+		if count >= minRepeats {
 			calls = append(calls, call)
 		}
+	}
+	if len(calls) == 0 && v.LastError.At > (n.chaosUntil+v.At)/2 {
+		return withDigit.ReplaceAllString(v.LastError.Text, "")
 	}
 	slices.Sort(calls)
 	return strings.Join(calls, ", ")

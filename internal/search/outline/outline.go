@@ -22,7 +22,7 @@ type Outline struct {
 	Sights []Sight `json:"sights,omitempty"`
 	// Manners and Ruts have an entry for each violation.
 	Manners []Manner `json:"manners,omitempty"`
-	// A rut is the call that the cloud keeps refusing for a stuck object, and why. It is empty for any other violation.
+	// A rut is what a stuck object keeps running into, such as a call that the cloud refuses. It is empty for any other violation.
 	Ruts []string `json:"ruts,omitempty"`
 	// UsersObjects are the objects that the workload created, other than supporting ones such as Secrets.
 	UsersObjects []history.Ref `json:"usersObjects,omitempty"`

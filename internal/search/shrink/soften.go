@@ -20,6 +20,7 @@ var milderFaults = map[scenarios.FaultKind][]scenarios.Fault{
 	scenarios.LoseReply:   {{Kind: scenarios.Conflict}, plainError, {Kind: scenarios.LoseReply}},
 	scenarios.Error:       {{Kind: scenarios.Conflict}, plainError},
 	scenarios.Delay:       {plainError, {Kind: scenarios.LoseReply}},
+	scenarios.Replace:     {{Kind: scenarios.Delete}},
 	scenarios.Edit:        {{Kind: scenarios.Conflict}},
 }
 
@@ -28,6 +29,7 @@ func (s *shrinker) softenFaults() {
 	for i, f := range s.best.Faults {
 		for _, milder := range milderFaults[f.Kind] {
 			milder.Op, milder.Action, milder.Object, milder.Sets, milder.Nth = f.Op, f.Action, f.Object, f.Sets, f.Nth
+			milder.WholeSet = f.WholeSet
 			if s.tryChange(func(c *scenarios.Spec) { c.Faults[i] = milder }) {
 				break
 			}
