@@ -70,11 +70,11 @@ var _ = DescribeTable("a fault",
 
 var _ = DescribeTable("a user's action on one object",
 	func(fault string, networks, subnets int) {
-		r := run(twoKinds, "iterations: 1\nduration: 3m\nfaults: [{at: 1m, object: Network/main, "+fault+"}]")
+		r := run(twoKinds, "iterations: 1\nduration: 3m\nfaults: [{at: 1m, object: Subnet/private, "+fault+"}]")
 		Expect(r.Passed).To(BeTrue())
 		Expect(r.Kinds).To(HaveExactElements(HaveField("Creates", networks), HaveField("Creates", subnets)))
 	},
-	Entry("leaves the rest of its set alone", "kind: replace", 2, 1),
+	Entry("leaves the rest of its set alone", "kind: replace", 1, 2),
 	Entry("takes in its whole set", "kind: replace, wholeSet: true", 2, 2),
 )
 

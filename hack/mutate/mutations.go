@@ -95,9 +95,16 @@ var mutations = []mutation{
 	{
 		protection:  "telling ambiguous errors from definite ones",
 		file:        "create.go",
-		original:    "rc.recovery == RecoverNone || isDefinite(err)",
-		replacement: "true",
+		original:    "case isDefinite(err), ",
+		replacement: "case true, ",
 		runArgs:     "lost-reply --case halt",
+	},
+	{
+		protection:  "not taking a create that a stop cut off for a failed one",
+		file:        "create.go",
+		original:    " && !errors.Is(ctx.Err(), context.Canceled)",
+		replacement: "",
+		runArgs:     "graceful-stop --case during-the-create",
 	},
 	{
 		protection:  "halting on an open attempt",
