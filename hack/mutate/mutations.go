@@ -100,7 +100,7 @@ var mutations = []mutation{
 		runArgs:     "lost-reply --case halt",
 	},
 	{
-		protection:  "not taking a create that a stop cut off for a failed one",
+		protection:  "halting on a create that a stop cut off",
 		file:        "create.go",
 		original:    " && !errors.Is(ctx.Err(), context.Canceled)",
 		replacement: "",
