@@ -70,7 +70,7 @@ func (c *auditCommand) options() (soak.AuditOptions, error) {
 	case c.flags.Changed("for") && c.wallTime <= 0:
 		err = errors.New("--for must be positive")
 	case c.flags.Changed("budget") && (c.budget < 1 || c.budget > maxBudget):
-		err = errors.New("--budget must be from 1 to 1000000000")
+		err = fmt.Errorf("--budget must be from 1 to %d", maxBudget)
 	}
 	return soak.AuditOptions{Options: soak.Options{Jobs: c.jobs, Shard: shard, For: c.wallTime}, Budget: c.budget}, errors.Join(err, c.checkNumericFlags())
 }

@@ -47,7 +47,7 @@ func (l *Locator) count(call *history.Call, object history.Ref) {
 func AtPlace(f scenarios.Fault, place history.Place) scenarios.Fault {
 	f = withoutTrigger(f)
 	f.Op = place.Op
-	f.Object = objectFilter(place.Object)
+	f.Object = ObjectFilter(place.Object)
 	f.Sets = place.Sets
 	f.Action = place.Action
 	f.Nth = place.Nth
@@ -59,7 +59,7 @@ func AtPlace(f scenarios.Fault, place history.Place) scenarios.Fault {
 func AtMoment(f scenarios.Fault, at time.Duration, object history.Ref) scenarios.Fault {
 	f = withoutTrigger(f)
 	f.At = new(scenarios.Fixed(at))
-	f.Object = objectFilter(object)
+	f.Object = ObjectFilter(object)
 	return f
 }
 
@@ -72,8 +72,8 @@ func withoutTrigger(f scenarios.Fault) scenarios.Fault {
 	return f
 }
 
-// objectFilter returns the value of a fault's "object" field that selects an object.
-func objectFilter(ref history.Ref) string {
+// ObjectFilter returns the value of a fault's "object" field that selects an object.
+func ObjectFilter(ref history.Ref) string {
 	if ref.Kind == "" {
 		return ref.Name
 	}

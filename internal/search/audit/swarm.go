@@ -7,6 +7,7 @@ import (
 
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/fault"
+	"github.com/soaksim/soaksim/internal/fault/inject"
 	"github.com/soaksim/soaksim/scenarios"
 )
 
@@ -168,7 +169,7 @@ func (d dice) faultAtCalls() change {
 	switch {
 	case f.Kind == scenarios.Edit || (f.Kind == scenarios.Delete || f.Kind == scenarios.Replace) && !f.WholeSet:
 		// Other objects than this one may be children, which the user leaves to the controller.
-		f.Object = step.Place.Object.Kind + "/" + step.Place.Object.Name
+		f.Object = inject.ObjectFilter(step.Place.Object)
 	case f.Kind != scenarios.MissedRead && d.chance(0.2):
 		f.Op, f.Probability = "*", new(oneOf(d, 0.02, 0.1))
 	}
@@ -188,7 +189,7 @@ func (d dice) faultAtMoment(duration time.Duration) scenarios.Fault {
 	if len(w.menu.UsersObjects) > 0 {
 		object := oneOf(d, w.menu.UsersObjects...)
 		for _, f := range []scenarios.Fault{{Kind: scenarios.Edit}, w.menu.UserFault(scenarios.Delete, object), w.menu.UserFault(scenarios.Replace, object)} {
-			f.Object = object.Kind + "/" + object.Name
+			f.Object = inject.ObjectFilter(object)
 			faults = append(faults, f)
 		}
 	}
