@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/soaksim/soaksim/fakecloud/aws"
 	"github.com/soaksim/soaksim/fakecloud/rest"
 	"github.com/soaksim/soaksim/internal/text/escape"
 	"github.com/soaksim/soaksim/scenarios"
@@ -84,19 +85,23 @@ func newValidateCommand(a *app) *cobra.Command {
 }
 
 func newSchemaCommand() *cobra.Command {
-	var ofDescriptions bool
+	var ofDescriptions, ofAWS bool
 	cmd := &cobra.Command{
 		Use: "schema", Short: "Print the JSON Schema of scenario files, for editors", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			schema := scenarios.Schema
 			if ofDescriptions {
 				schema = rest.Schema
+			} else if ofAWS {
+				schema = aws.Schema
 			}
 			_, err := cmd.OutOrStdout().Write(schema())
 			return err
 		},
 	}
 	cmd.Flags().BoolVar(&ofDescriptions, "description", false, "print that of the descriptions of clouds instead")
+	cmd.Flags().BoolVar(&ofAWS, "aws", false, "print that of the descriptions of AWS services instead")
+	cmd.MarkFlagsMutuallyExclusive("description", "aws")
 	return cmd
 }
 

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"text/tabwriter"
 	"time"
@@ -16,7 +17,6 @@ import (
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/fakecloud/live"
-	"github.com/soaksim/soaksim/fakecloud/rest"
 	"github.com/soaksim/soaksim/internal/cloud"
 	"github.com/soaksim/soaksim/internal/text/escape"
 	"github.com/soaksim/soaksim/internal/text/humanize"
@@ -40,7 +40,9 @@ func newServeCommand(a *app) *cobra.Command {
 		Use: "serve DESCRIPTION [SCENARIO]", Short: "Run a described cloud in real time on loopback, for a client in any language", Args: cobra.RangeArgs(1, 2),
 		Long: "Run a described cloud in real time on loopback, for a client in any language. A scenario gives it lag and\n" +
 			"faults, which last until it is stopped. Its first line of output is its URL. On SIGINT or SIGTERM it prints\n" +
-			"what still exists, and exits with 0, or with 3 if it has had to refuse a request.",
+			"what still exists, and exits with 0, or with 3 if it has had to refuse a request.\n\n" +
+			"DESCRIPTION is a file. For AWS it may be several, with commas between them, and these names stand for\n" +
+			"what ships with soaksim: " + strings.Join(shippedNames(), ", ") + ".",
 		RunE: c.run,
 	}
 	c.flags = cmd.Flags()
@@ -52,7 +54,7 @@ func newServeCommand(a *app) *cobra.Command {
 }
 
 func (c *serveCommand) run(cmd *cobra.Command, args []string) error {
-	api, err := rest.Load(args[0])
+	api, err := loadCloud(args[0])
 	if err != nil {
 		return err
 	}
@@ -108,7 +110,7 @@ func (c *serveCommand) onlyRun(cmd *cobra.Command, refs []string) (scenarios.Spe
 }
 
 // listenUntilStopped serves requests until the command is interrupted, or the cloud's history is full.
-func (c *serveCommand) listenUntilStopped(cmd *cobra.Command, fake *live.Cloud, api rest.API) error {
+func (c *serveCommand) listenUntilStopped(cmd *cobra.Command, fake *live.Cloud, api fakecloud.API) error {
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(int(c.port))))
 	if err != nil {
 		return err
@@ -118,7 +120,7 @@ func (c *serveCommand) listenUntilStopped(cmd *cobra.Command, fake *live.Cloud, 
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	fmt.Fprintf(cmd.OutOrStdout(), "http://%s\n", listener.Addr())
-	cmd.PrintErrf("Serving %s. Stop with Ctrl-C.\n", humanize.Count(len(api.Collections), "collection"))
+	cmd.PrintErrf("Serving %s. Stop with Ctrl-C.\n", humanize.Count(len(api.Kinds()), "collection"))
 
 	select {
 	case err := <-failed:

@@ -35,6 +35,12 @@ type Kind struct {
 	// passed. A Retention of zero means for ever. Such a resource counts as deleted, and is no leak.
 	SoftDelete bool
 	Retention  time.Duration
+	// Uses, if set, returns the resources that one needs without being their child, as a route needs its gateway. If a
+	// fault makes one of those vanish, this one counts as drifted for as long as it still names that.
+	Uses func(Resource) []Key
+	// RelationsLag makes a write that involves other resources wait for reads to agree. Admit must then also accept it
+	// as gets show the others, and a child blocks its parent's delete until gets show it gone.
+	RelationsLag bool
 }
 
 // An IDFormat is the form of random IDs.

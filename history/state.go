@@ -120,6 +120,8 @@ type Resource struct {
 	Leftover bool `json:"leftover,omitempty"`
 	// Drifted is set while a change made behind the controller's back stands.
 	Drifted bool `json:"drifted,omitempty"`
+	// Lost is the ID of a resource that this one still names, and that has vanished. Drifted is then set too.
+	Lost string `json:"lost,omitempty"`
 	// Broken is set on one whose create has failed, and that has stayed.
 	Broken bool `json:"broken,omitempty"`
 	// GetAt and ListAt are when gets and lists start to show this change.

@@ -4,7 +4,9 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/soaksim/soaksim/fakecloud"
 )
@@ -90,48 +92,18 @@ func (d describer) describe(p *params) operation {
 		}
 		return byTag(name)
 	})
+	q := search{kind: d.kind, ids: ids, filters: filters, page: p.page(d.kind, ids)}
 	return func(ctx context.Context, cloud fakecloud.Cloud) ([]element, error) {
-		found, err := search(ctx, cloud, d.kind, ids, filters)
-		return []element{itemSet(d.setName, found, d.render)}, err
+		found, next, err := q.run(ctx, cloud)
+		return []element{itemSet(d.setName, found, d.render), optionalLeaf("nextToken", next)}, err
 	}
-}
-
-// search returns the resources that have the given IDs and match every filter. As in EC2, an
-// unknown ID is an error, but filters that match nothing are not.
-func search(ctx context.Context, c fakecloud.Cloud, kind string, ids []string, filters []filter) ([]fakecloud.Resource, error) {
-	found, err := fetch(ctx, c, kind, ids)
-	for _, f := range filters {
-		found = slices.DeleteFunc(found, f.rejects)
-	}
-	return found, err
-}
-
-// fetch returns the resources with the given IDs, or all of the kind if there are no IDs. It
-// makes exactly one call to the cloud, however many IDs there are.
-func fetch(ctx context.Context, c fakecloud.Cloud, kind string, ids []string) ([]fakecloud.Resource, error) {
-	if len(ids) == 1 {
-		r, err := c.Get(ctx, key(kind, ids[0]))
-		if err != nil {
-			return nil, err
-		}
-		return []fakecloud.Resource{r}, nil
-	}
-	all, err := c.List(ctx, fakecloud.Query{Kind: kind})
-	if err != nil || len(ids) == 0 {
-		return all, err
-	}
-	for _, id := range ids {
-		if !slices.ContainsFunc(all, func(r fakecloud.Resource) bool { return r.ID == id }) {
-			return nil, &fakecloud.Error{Code: fakecloud.NotFound, Key: key(kind, id)}
-		}
-	}
-	return slices.DeleteFunc(all, filter{field: byID, values: ids}.rejects), nil
 }
 
 // stateOf returns EC2's word for a resource's state. A resource that is being deleted is still
 // "available", because EC2 has no such state for these kinds.
 func stateOf(r fakecloud.Resource) string {
-	if r.State == fakecloud.Creating {
+	availableAt, _ := strconv.ParseInt(r.Fields[availableAtField], 10, 64) // Most have no such field.
+	if r.State == fakecloud.Creating || time.Now().UnixNano() < availableAt {
 		return "pending"
 	}
 	return "available"

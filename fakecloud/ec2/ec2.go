@@ -11,8 +11,10 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/soaksim/soaksim/fakecloud"
+	"github.com/soaksim/soaksim/fakecloud/internal/awswire"
 )
 
 // The kinds of resource, under EC2's names for them.
@@ -25,50 +27,64 @@ const (
 )
 
 // Account is the AWS account that owns every resource.
-const Account = "123456789012"
+const Account = awswire.Account
 
 // API implements fakecloud.API. It has no state: all of that is in the cloud.
-type API struct{}
+type API struct {
+	// RelationsLag makes the rules that tie resources together lag as gets do. A VPC then cannot be deleted until its
+	// subnet is seen to be gone, and no route can name a gateway until that is seen to be attached.
+	RelationsLag bool
+	// PendingFor is for how long a new VPC is "pending", besides the scenario's createTime.
+	PendingFor time.Duration
+
+	// handlers is a pointer so that an API stays comparable.
+	handlers *map[string]Handler
+}
 
 // Kinds implements fakecloud.API.
-func (API) Kinds() []fakecloud.Kind {
+func (a API) Kinds() []fakecloud.Kind {
 	declared := make([]fakecloud.Kind, len(kinds))
 	for i, k := range kinds {
 		declared[i] = k.Kind
+		declared[i].RelationsLag = a.RelationsLag
 	}
 	return declared
 }
 
 // Serves implements fakecloud.API, for EC2's regional, FIPS and dual-stack endpoints.
 func (API) Serves(host string) bool {
-	service, rest, _ := strings.Cut(host, ".")
-	rest = "." + strings.TrimSuffix(rest, ".cn")
-	isEC2 := service == "ec2" || service == "ec2-fips"
-	isAWS := strings.HasSuffix(rest, ".amazonaws.com") || strings.HasSuffix(rest, ".api.aws")
-	return isEC2 && isAWS
+	service, _, _ := strings.Cut(host, ".")
+	return (service == "ec2" || service == "ec2-fips") && awswire.IsHost(host)
 }
 
 // Capabilities names the actions, which a scenario's faults can aim at.
-func (API) Capabilities() fakecloud.Capabilities {
-	return fakecloud.Capabilities{Actions: slices.Sorted(maps.Keys(actions))}
+func (a API) Capabilities() fakecloud.Capabilities {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(actions)), maps.Keys(a.ownHandlers()))
+	slices.Sort(names)
+	return fakecloud.Capabilities{Actions: slices.Compact(names), Pages: true}
 }
 
 // Serve implements fakecloud.API.
-func (API) Serve(c fakecloud.Cloud, r *http.Request) (*http.Response, error) {
+func (a API) Serve(c fakecloud.Cloud, r *http.Request) (*http.Response, error) {
 	p, err := readParams(r)
 	if err != nil {
 		return errorResponse(err)
 	}
 	name := p.optional("Action")
+	ctx := fakecloud.WithAction(r.Context(), name)
+	if h := a.ownHandlers()[name]; h != nil {
+		return h.answer(ctx, c, name, p.unread)
+	}
+	p.api = a
 	parse, known := actions[name]
 	if !known {
-		return nil, unsupported("the action %q", name)
+		return nil, unsupported("the action %q, which WithHandler can add", name)
 	}
 	op := parse(p)
 	if err := p.finish(name); err != nil {
 		return errorResponse(err)
 	}
-	body, err := op(fakecloud.WithAction(r.Context(), name), c)
+	body, err := op(ctx, c)
 	if err != nil {
 		return errorResponse(err)
 	}
@@ -97,6 +113,7 @@ var actions = map[string]func(*params) operation{
 	"DescribeRouteTables":        routeTables.describe,
 	"DeleteRouteTable":           deleteAction(RouteTable, "RouteTableId"),
 	"CreateRoute":                createRoute,
+	"ReplaceRoute":               replaceRoute,
 	"DeleteRoute":                deleteRoute,
 	"AssociateRouteTable":        associateRouteTable,
 	"DisassociateRouteTable":     disassociateRouteTable,

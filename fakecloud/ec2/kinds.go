@@ -26,7 +26,7 @@ var kinds = []kind{
 		notFoundCode: subnetNotFound, overLimitCode: "SubnetLimitExceeded",
 	},
 	{
-		Kind:         fakecloud.Kind{Name: RouteTable, IDPrefix: "rtb-", Admit: admitRouteTable},
+		Kind:         fakecloud.Kind{Name: RouteTable, IDPrefix: "rtb-", Admit: admitRouteTable, Uses: gatewaysOf},
 		notFoundCode: "InvalidRouteTableID.NotFound", overLimitCode: "RouteTableLimitExceeded",
 	},
 	{

@@ -14,6 +14,8 @@ import (
 // params are a request's parameters. Reading one removes it, so that whatever
 // is left at the end is what the action does not model.
 type params struct {
+	// api holds the options under which they are read.
+	api    API
 	unread url.Values
 	// err is the first error found in the parameters. The methods that read them record errors
 	// here instead of returning them.

@@ -38,7 +38,7 @@ var _ = Describe("The protocol", func() {
 		Entry("a dry run", "DryRun", "Action=CreateInternetGateway&DryRun=true"),
 		Entry("a filter", "owner-id", "Action=DescribeVpcs&Filter.1.Name=owner-id&Filter.1.Value.1=1"),
 		Entry("a wildcard", "tag:Name", "Action=DescribeVpcs&Filter.1.Name=tag:Name&Filter.1.Value.1=a*"),
-		Entry("pages", "MaxResults", "Action=DescribeVpcs&MaxResults=5"),
+		Entry("pages of rules", "MaxResults", "Action=DescribeSecurityGroupRules&MaxResults=5"),
 		Entry("a route's target", "NatGatewayId", "Action=CreateRoute&RouteTableId=rtb-1&DestinationCidrBlock=0.0.0.0/0&NatGatewayId=nat-1"),
 		Entry("a VPN gateway", "vgw-1", "Action=CreateRoute&RouteTableId=rtb-1&DestinationCidrBlock=0.0.0.0/0&GatewayId=vgw-1"),
 		Entry("tags on another kind", "i-1", "Action=CreateTags&ResourceId.1=i-1&Tag.1.Key=a"),

@@ -54,13 +54,17 @@ func renderRouteTable(r fakecloud.Resource) []element {
 	return []element{
 		leaf("routeTableId", r.ID), leaf("vpcId", vpcOf(r)), leaf("ownerId", Account), node("propagatingVgwSet"), tagSet(r),
 		itemSet("routeSet", routePart.names(r), func(destination string) []element {
-			return renderRoute(destination, r.Fields[routePart.field(destination)])
+			return renderRoute(r, destination)
 		}),
 		itemSet("associationSet", associationPart.names(r), func(name string) []element { return renderAssociation(r.Key, name) }),
 	}
 }
 
-func renderRoute(destination, target string) []element {
+func renderRoute(table fakecloud.Resource, destination string) []element {
+	target, state := table.Fields[routePart.field(destination)], "active"
+	if blackholePart.has(&table, destination) {
+		state = "blackhole"
+	}
 	name := "destinationCidrBlock"
 	if parseCIDR(destination).Addr().Is6() {
 		name = "destinationIpv6CidrBlock"
@@ -69,7 +73,7 @@ func renderRoute(destination, target string) []element {
 	if target == localTarget {
 		origin = "CreateRouteTable"
 	}
-	return []element{leaf(name, destination), leaf("gatewayId", target), leaf("state", "active"), leaf("origin", origin)}
+	return []element{leaf(name, destination), leaf("gatewayId", target), leaf("state", state), leaf("origin", origin)}
 }
 
 // renderAssociation returns the XML of a table's association. name is a subnet's ID, a
@@ -121,6 +125,19 @@ func createRoute(p *params) operation {
 	})
 }
 
+func replaceRoute(p *params) operation {
+	table := key(RouteTable, p.required("RouteTableId"))
+	destination := p.destination()
+	gateway := p.gateway()
+	return updateOperation(table, returnTrue(), func(r *fakecloud.Resource) error {
+		if target := r.Fields[routePart.field(destination)]; target == "" || target == localTarget {
+			return badRequest(invalidValue, "There is no route to %s that can be replaced.", destination)
+		}
+		r.Fields[routePart.field(destination)] = gateway
+		return nil
+	})
+}
+
 func deleteRoute(p *params) operation {
 	table := key(RouteTable, p.required("RouteTableId"))
 	destination := p.destination()
@@ -157,7 +174,7 @@ func associateRouteTable(p *params) operation {
 func disassociateRouteTable(p *params) operation {
 	id := p.required("AssociationId")
 	table := ownerOf(associationIDPrefix, RouteTable, id)
-	errUnknownID := notFound("InvalidAssociationID.NotFound", key("association", id))
+	errUnknownID := unknownAssociation(id)
 	return updateOperation(table, returnTrue(), func(r *fakecloud.Resource) error {
 		names := associationPart.names(*r)
 		i := slices.IndexFunc(names, func(name string) bool { return partID(associationIDPrefix, table, name) == id })
@@ -172,6 +189,10 @@ func disassociateRouteTable(p *params) operation {
 	}).replaceNotFound(errUnknownID)
 }
 
+func unknownAssociation(id string) error {
+	return notFound("InvalidAssociationID.NotFound", key("association", id))
+}
+
 // describePrefixLists always returns an empty list. The action is modelled because the EC2
 // controller of AWS Controllers for Kubernetes (ACK) calls it before each change of routes.
 func describePrefixLists(*params) operation {
@@ -179,67 +200,4 @@ func describePrefixLists(*params) operation {
 		_, err := c.List(ctx, fakecloud.Query{Kind: prefixList})
 		return []element{node("prefixListSet")}, err
 	}
-}
-
-// admitRouteTable gives a new table (before is nil) a local route for each CIDR block of its
-// VPC. It refuses a delete (after is nil) while the table is associated, and checks the new
-// routes and associations of an update.
-func admitRouteTable(before, after *fakecloud.Resource, others fakecloud.Truth) error {
-	switch {
-	case before == nil:
-		vpc, _ := others.Find(key(VPC, vpcOf(*after)))
-		for _, block := range blocksOf(vpc) {
-			after.Fields[routePart.field(block)] = localTarget
-		}
-		return nil
-	case after == nil:
-		// An association counts only as long as its subnet or gateway exists.
-		for _, other := range slices.Concat(others.All(Subnet), others.All(InternetGateway)) {
-			if associationPart.has(before, other.ID) {
-				return hasDependencies(before.Key)
-			}
-		}
-		return nil
-	}
-	return admitRouteTableUpdate(before, after, others)
-}
-
-// admitRouteTableUpdate checks that new routes and associations refer to resources in the
-// table's VPC, and that no subnet or gateway is associated with two tables.
-func admitRouteTableUpdate(before, after *fakecloud.Resource, others fakecloud.Truth) error {
-	for _, destination := range routePart.added(before, after) {
-		if err := checkSameVPC(*after, after.Fields[routePart.field(destination)], others); err != nil {
-			return err
-		}
-	}
-	for _, target := range associationPart.added(before, after) {
-		if err := checkSameVPC(*after, target, others); err != nil {
-			return err
-		}
-		if slices.ContainsFunc(others.All(RouteTable), func(t fakecloud.Resource) bool { return associationPart.has(&t, target) }) {
-			return badRequest(alreadyAssociated, "the specified association for route table %s conflicts with an existing association", after.ID)
-		}
-	}
-	return nil
-}
-
-// checkSameVPC returns an error unless the subnet or gateway with this ID exists and is in the
-// table's VPC.
-func checkSameVPC(table fakecloud.Resource, id string, others fakecloud.Truth) error {
-	target := key(Subnet, id)
-	code := subnetNotFound
-	noun := "subnet"
-	if isGateway(id) {
-		target = key(InternetGateway, id)
-		code = "InvalidGatewayID.NotFound"
-		noun = "network gateway"
-	}
-	r, found := others.Find(target)
-	switch {
-	case !found:
-		return notFound(code, target)
-	case vpcOf(r) != vpcOf(table):
-		return badRequest(invalidValue, "route table %s and %s %s belong to different networks", table.ID, noun, id)
-	}
-	return nil
 }

@@ -181,7 +181,7 @@ func revoke(direction string) func(*params) operation {
 func describeRules(p *params) operation {
 	filters := p.filters(func(name string) filterField { return map[string]filterField{"group-id": byID}[name] })
 	return func(ctx context.Context, c fakecloud.Cloud) ([]element, error) {
-		found, err := search(ctx, c, SecurityGroup, nil, filters)
+		found, _, err := search{kind: SecurityGroup, filters: filters}.run(ctx, c)
 		var rules []rule
 		for _, g := range found {
 			rules = append(rules, rulesOf(g)...)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"net/netip"
 	"slices"
+	"strconv"
+	"time"
 
 	"github.com/soaksim/soaksim/fakecloud"
 )
@@ -14,6 +16,8 @@ const (
 	dnsSupportField   = "enableDnsSupport"
 	dnsHostnamesField = "enableDnsHostnames"
 	usageMetricsField = "enableNetworkAddressUsageMetrics"
+	// availableAtField holds the time, in nanoseconds, until which a VPC is pending.
+	availableAtField = "availableAt"
 
 	blockIDPrefix = "vpc-cidr-assoc-"
 )
@@ -36,12 +40,15 @@ func createVPC(p *params) operation {
 		tenancy = p.oneOf("InstanceTenancy", "default", "dedicated")
 	}
 	p.ignoreIfFalse("AmazonProvidedIpv6CidrBlock")
+	fields := map[string]string{
+		cidrField: block, tenancyField: tenancy,
+		dnsSupportField: "true", dnsHostnamesField: "false", usageMetricsField: "false",
+	}
+	if p.api.PendingFor > 0 {
+		fields[availableAtField] = strconv.FormatInt(time.Now().Add(p.api.PendingFor).UnixNano(), 10)
+	}
 	return createOperation(fakecloud.CreateRequest{
-		Kind: VPC, Tags: p.tagsFor(VPC),
-		Fields: map[string]string{
-			cidrField: block, tenancyField: tenancy,
-			dnsSupportField: "true", dnsHostnamesField: "false", usageMetricsField: "false",
-		},
+		Kind: VPC, Tags: p.tagsFor(VPC), Fields: fields,
 		Companions: []fakecloud.CreateRequest{mainRouteTable(block), defaultGroup()},
 	}, "vpc", renderVPC)
 }

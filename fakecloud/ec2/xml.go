@@ -6,20 +6,18 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/soaksim/soaksim/fakecloud/internal/awswire"
 	"github.com/soaksim/soaksim/internal/cloud/httpapi"
 )
 
-const (
-	namespace = ` xmlns="http://ec2.amazonaws.com/doc/2016-11-15/"`
-	// requestID is the same in every response, so that what controllers store and log is the
-	// same in every run.
-	requestID = "00000000-0000-4000-8000-000000000000"
-)
+const namespace = ` xmlns="http://ec2.amazonaws.com/doc/2016-11-15/"`
 
 // An element is an XML element of a response. The zero element is left out of the output.
 type element struct {
 	name, text string
 	children   []element
+	// markup is XML that is written as it is, in the place of an element.
+	markup string
 }
 
 // node returns an element that has child elements.
@@ -52,7 +50,7 @@ func returnTrue() []element { return []element{boolLeaf("return", true)} }
 
 // successResponse wraps body, with the request ID, in the action's response element.
 func successResponse(action string, body []element) *http.Response {
-	return xmlResponse(http.StatusOK, namespace, node(action+"Response", append([]element{leaf("requestId", requestID)}, body...)...))
+	return xmlResponse(http.StatusOK, namespace, node(action+"Response", append([]element{leaf("requestId", awswire.RequestID)}, body...)...))
 }
 
 // xmlResponse returns an HTTP response that holds an XML document. attributes is written as it
@@ -61,13 +59,14 @@ func xmlResponse(status int, attributes string, root element) *http.Response {
 	body := bytes.NewBufferString(xml.Header)
 	root.write(body, attributes)
 	response := httpapi.Response(status, "text/xml;charset=UTF-8", body.Bytes())
-	response.Header.Set("X-Amzn-Requestid", requestID)
+	response.Header.Set("X-Amzn-Requestid", awswire.RequestID)
 	return response
 }
 
 // write appends the element's XML to out. attributes is written as it is into the opening tag.
 func (e element) write(out *bytes.Buffer, attributes string) {
 	if e.name == "" {
+		out.WriteString(e.markup)
 		return
 	}
 	out.WriteString("<" + e.name + attributes + ">")

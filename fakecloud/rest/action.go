@@ -19,7 +19,8 @@ type Action struct {
 	Route string `yaml:"route"`
 
 	// Sets, Adds and Removes change the resource. Each holds templates by field: the field's new value, an item to
-	// append to it, or an item to take out of it. They can change what no update can.
+	// append to it, or an item to take out of it. They can change what no update can. In Sets, a field's name may
+	// hold placeholders too, as "labels.{body.key}" does.
 	Sets    map[string]string `yaml:"sets,json"`
 	Adds    map[string]string `yaml:"adds,json"`
 	Removes map[string]string `yaml:"removes,json"`
@@ -66,6 +67,9 @@ func (c *compiler) compileAction(col *collection, given Action, at place) *route
 	} else {
 		a.reply = c.parseResourceTemplate(col, given.Reply, replyRoots(given.Polled), at.field("Reply"), "the Reply")
 		a.sets = c.parseFields(col, given.Sets, at.field("Sets"), "what is set in", "body", "secret")
+		for _, f := range a.sets {
+			c.checkPlaceholders(template.OfText(f.path), col.roots("body"), at.field("Sets").entry(f.path))
+		}
 		a.adds = c.parseFields(col, given.Adds, at.field("Adds"), "what is added to", "body", "secret")
 		a.removes = c.parseFields(col, given.Removes, at.field("Removes"), "what is removed from", "body")
 	}
@@ -116,7 +120,7 @@ func (c *call) takeUsedFields() {
 	a := c.action
 	usesAll := a.handler != nil || c.task == taskFixed || (a.Field != "" && c.verb == Update && c.method != http.MethodDelete)
 	for _, f := range slices.Concat(a.sets, a.adds, a.removes, []field{{Template: a.reply}}) {
-		for _, name := range f.Names() {
+		for _, name := range slices.Concat(f.Names(), template.OfText(f.path).Names()) {
 			usesAll = usesAll || name == "body"
 			if path, isField := strings.CutPrefix(name, "body."); isField {
 				c.takeField(path)
@@ -157,11 +161,11 @@ func (c *call) act(tx transaction.Tx) (*http.Response, error) {
 // applyAction changes the fields of a resource as the action says.
 func (c *call) applyAction(tx transaction.Tx, r fakecloud.Resource, o jsonvalue.Object) (jsonvalue.Object, error) {
 	a := c.action
-	values := withSecrets(tx, withValues(jsonvalue.Object{"body": c.body}, c.collection.valuesOf(r, jsonvalue.Clone(o).(jsonvalue.Object))))
+	values := withSecrets(tx, template.WithValues(jsonvalue.Object{"body": c.body}, c.collection.valuesOf(r, jsonvalue.Clone(o).(jsonvalue.Object))))
 	for _, f := range a.sets {
 		// A value that the request has left out leaves its field alone.
 		if value := f.Fill(values); value != nil || f.IsNull() {
-			jsonvalue.SetOrDelete(o, f.path, value)
+			jsonvalue.SetOrDelete(o, template.FillText(f.path, values), value)
 		}
 	}
 	for _, f := range a.adds {
@@ -190,7 +194,7 @@ func isLike(item, pattern any) bool {
 		return jsonvalue.Text(item) == jsonvalue.Text(pattern)
 	}
 	paths := jsonvalue.Paths(wanted)
-	return len(paths) > 0 && !slices.ContainsFunc(paths, func(path string) bool { return !isLike(partOf(item, path), jsonvalue.Get(wanted, path)) })
+	return len(paths) > 0 && !slices.ContainsFunc(paths, func(path string) bool { return !isLike(jsonvalue.Part(item, path), jsonvalue.Get(wanted, path)) })
 }
 
 // writeField applies a request for a sub-resource to the field that this stands for.

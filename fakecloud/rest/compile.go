@@ -7,29 +7,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/soaksim/soaksim/fakecloud/internal/mistake"
 	"github.com/soaksim/soaksim/fakecloud/internal/template"
 	"github.com/soaksim/soaksim/internal/cloud/transaction"
 	"github.com/soaksim/soaksim/internal/text/suggest"
 )
 
-// maxMistakes is how many mistakes of one description are reported.
-const maxMistakes = 20
-
 // A compiler makes a table of a description. It notes each mistake and goes on, so that one pass finds many.
 type compiler struct {
 	*table
-	mistakes []mistake
+	mistakes mistake.List
 	// shapes holds each route so far by its shape, to find those that clash.
 	shapes map[string]*route
 	// handlersComeLater is set for a file, which can name handlers but cannot give them.
 	handlersComeLater bool
-}
-
-// A mistake is something that is wrong with a description.
-type mistake struct {
-	// path leads to the value at fault, by the keys of a file, as in "collections[2].get".
-	path    string
-	message string
 }
 
 // A place is a part of a description.
@@ -60,12 +51,12 @@ func (p place) entry(key string) place {
 
 // require notes a mistake unless ok, and returns ok.
 func (c *compiler) require(ok bool, at place, format string, args ...any) bool {
-	if !ok && len(c.mistakes) < maxMistakes {
+	if !ok && len(c.mistakes) < mistake.Limit {
 		message := fmt.Sprintf(format, args...)
 		if at.owner != "" {
 			message = at.owner + ": " + message
 		}
-		c.mistakes = append(c.mistakes, mistake{path: at.path, message: message})
+		c.mistakes = append(c.mistakes, mistake.Mistake{Path: at.path, Message: message})
 	}
 	return ok
 }
@@ -75,14 +66,14 @@ func (c *compiler) requireOneOf(name string, valid []string, at place, what stri
 	switch {
 	case slices.Contains(valid, name):
 		return true
-	case len(valid) == 0 || len(c.mistakes) >= maxMistakes:
+	case len(valid) == 0 || len(c.mistakes) >= mistake.Limit:
 		return c.require(false, at, "%s: there is no %s %q", at.key, what, name)
 	}
 	return c.require(false, at, "%s: there is no %s %q; did you mean %q?", at.key, what, name, suggest.Nearest(name, valid))
 }
 
 // compileWith returns the table of a description, which may serve requests only if there is no mistake.
-func (a API) compileWith(c *compiler) (*table, []mistake) {
+func (a API) compileWith(c *compiler) (*table, mistake.List) {
 	t := &table{api: a, strict: a.isStrict(), collections: map[string]*collection{}, routes: map[routeGroup][]*route{}}
 	c.table, c.shapes = t, map[string]*route{}
 	c.checkAPI()

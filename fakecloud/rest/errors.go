@@ -12,6 +12,7 @@ import (
 	"github.com/soaksim/soaksim/fakecloud/internal/jsonvalue"
 	"github.com/soaksim/soaksim/fakecloud/internal/template"
 	"github.com/soaksim/soaksim/internal/cloud/httpapi"
+	"github.com/soaksim/soaksim/internal/text/yamlstruct"
 )
 
 const (
@@ -51,7 +52,7 @@ var defaultStatuses = map[fakecloud.Code]int{
 }
 
 var (
-	errorCodes = words(slices.Sorted(maps.Keys(defaultStatuses))...)
+	errorCodes = yamlstruct.Words(slices.Sorted(maps.Keys(defaultStatuses))...)
 	errorRoots = []string{"code", "message", "kind", "id", "status"}
 )
 
@@ -89,7 +90,7 @@ func (t *table) errorResponse(e *fakecloud.Error) *http.Response {
 	}
 	body, _ := template.Parse(text) // Compiling has checked it.
 	values := jsonvalue.Object{"code": code, "message": e.Error(), "kind": e.Key.Kind, "id": e.Key.ID, "status": number(status)}
-	return jsonResponse(status, body.Fill(withValues(values, nil)))
+	return jsonResponse(status, body.Fill(template.WithValues(values, nil)))
 }
 
 func notFound(k fakecloud.Key) error { return &fakecloud.Error{Code: fakecloud.NotFound, Key: k} }

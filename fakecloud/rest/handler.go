@@ -9,6 +9,7 @@ import (
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/fakecloud/internal/jsonvalue"
+	"github.com/soaksim/soaksim/fakecloud/internal/template"
 	"github.com/soaksim/soaksim/internal/cloud/transaction"
 )
 
@@ -65,7 +66,7 @@ func (c *call) fixedResponse(tx transaction.Tx) (*http.Response, error) {
 	for name, value := range c.values {
 		values[name] = value
 	}
-	body := c.action.reply.Fill(withSecrets(tx, withValues(values, currentTime)))
+	body := c.action.reply.Fill(withSecrets(tx, template.WithValues(values, currentTime)))
 	return jsonResponse(cmp.Or(c.status, http.StatusOK), body), nil
 }
 

@@ -1,17 +1,11 @@
 package rest
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"os"
 	"reflect"
-	"slices"
-	"strings"
 
 	"github.com/soaksim/soaksim/fakecloud"
+	"github.com/soaksim/soaksim/fakecloud/internal/mistake"
 	"github.com/soaksim/soaksim/internal/text/yamlstruct"
-	"github.com/soaksim/soaksim/internal/text/yamltree"
 )
 
 // fileFormat is that of a description's file.
@@ -34,13 +28,7 @@ var fileFormat = yamlstruct.Format{
 // Load reads a description from a YAML or JSON file. Each of its errors names the file, the line and the cause.
 // The caller adds any Handlers that the file names.
 func Load(path string) (API, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return API{}, err
-	}
-	defer f.Close()
-	// One byte over the limit is enough for the parser to refuse the file.
-	data, err := io.ReadAll(io.LimitReader(f, yamltree.MaxBytes+1))
+	data, err := yamlstruct.ReadFile(path)
 	if err != nil {
 		return API{}, err
 	}
@@ -55,13 +43,8 @@ func Parse(name string, data []byte) (API, error) {
 		return API{}, err
 	}
 	_, mistakes := api.compileWith(&compiler{handlersComeLater: true})
-	slices.SortStableFunc(mistakes, func(a, b mistake) int { return lines.Of(a.path) - lines.Of(b.path) })
-	var errs []error
-	for _, m := range mistakes {
-		errs = append(errs, fmt.Errorf("%s:%d: %s", name, lines.Of(m.path), strings.TrimSpace(m.message)))
-	}
-	if errs != nil {
-		return API{}, errors.Join(errs...)
+	if err := mistake.InFile(name, lines, mistakes); err != nil {
+		return API{}, err
 	}
 	return api, nil
 }

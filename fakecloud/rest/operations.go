@@ -14,6 +14,7 @@ import (
 	"github.com/soaksim/soaksim/fakecloud/internal/template"
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/cloud/transaction"
+	"github.com/soaksim/soaksim/internal/text/yamlstruct"
 )
 
 // Operations describes the objects that a caller polls to learn how a write has ended. Style and Get are required,
@@ -53,7 +54,7 @@ const (
 )
 
 var (
-	operationStyles = words(AzureStyle, GoogleStyle, ActionStyle)
+	operationStyles = yamlstruct.Words(AzureStyle, GoogleStyle, ActionStyle)
 	operationRoots  = []string{
 		"id", "name", "url", "state", "done", "progress", "error", "verb", "action", "kind", "resourceID", "fullID", "resource", "response", "created", "ended",
 	}
@@ -116,7 +117,7 @@ func (c *compiler) compileOperations() {
 
 func (c *compiler) checkPolled(col *collection, at place) {
 	for _, verb := range col.Polled {
-		c.requireOneOf(string(verb), words(Create, Update, Delete), at.field("Polled"), "write called")
+		c.requireOneOf(string(verb), yamlstruct.Words(Create, Update, Delete), at.field("Polled"), "write called")
 		if !c.require(c.operations != nil, at.field("Polled"), "Polled needs the API's Operations") {
 			return
 		}
@@ -213,7 +214,7 @@ func (c *call) renderOperation(op transaction.Operation) (any, error) {
 		"state": ops.Running, "done": op.Done, "progress": number(0), "verb": strings.TrimPrefix(string(op.Op), "cloud."), "action": op.Action,
 		"kind": col.Kind, "resourceID": col.shownID(op.Resource.ID), "fullID": op.Resource.ID, "resource": resource,
 	}
-	lookup := withValues(values, func(name string) any {
+	lookup := template.WithValues(values, func(name string) any {
 		switch root, part, _ := strings.Cut(name, "."); {
 		case name == "id" && ops.IDs == fakecloud.IntegerIDs:
 			return json.Number(op.ID)

@@ -14,6 +14,7 @@ import (
 	"github.com/soaksim/soaksim/fakecloud/internal/template"
 	"github.com/soaksim/soaksim/internal/cloud/transaction"
 	"github.com/soaksim/soaksim/internal/text/humanize"
+	"github.com/soaksim/soaksim/internal/text/yamlstruct"
 )
 
 // Paging describes lists that come in pages. Each page is a call of its own, so a list can change between them.
@@ -49,7 +50,7 @@ const (
 )
 
 var (
-	pagingStyles = words(ByNumber, ByOffset, ByCursor, NoPaging)
+	pagingStyles = yamlstruct.Words(ByNumber, ByOffset, ByCursor, NoPaging)
 	pageRoots    = []string{"page", "pages", "offset", "size", "count", "total", "more", "next", "previous", "nextURL", "previousURL", "firstURL", "lastURL"}
 )
 
@@ -171,7 +172,7 @@ func (c *call) pageResponse(p page, envelope string, items []any) *http.Response
 		return jsonResponse(cmp.Or(c.status, http.StatusOK), body)
 	}
 	values := c.pageValues(p)
-	lookup := withValues(values, nil)
+	lookup := template.WithValues(values, nil)
 	if metadata, isObject := c.page.body.Fill(lookup).(jsonvalue.Object); isObject && envelope != "" {
 		jsonvalue.Set(metadata, envelope, items)
 		body = metadata

@@ -12,6 +12,7 @@ import (
 	"github.com/soaksim/soaksim/fakecloud/internal/jsonvalue"
 	"github.com/soaksim/soaksim/fakecloud/internal/template"
 	"github.com/soaksim/soaksim/internal/cloud/transaction"
+	"github.com/soaksim/soaksim/internal/text/yamlstruct"
 )
 
 // A placeholder's name is a root, and may go on with a dot and a part, as in {created.unix} or {body.size}.
@@ -102,7 +103,7 @@ func (c *compiler) compileFields(col *collection, at place) {
 	col.replies = map[Verb]template.Template{}
 	for _, verb := range slices.Sorted(maps.Keys(col.Replies)) {
 		replyAt := at.field("Replies").entry(string(verb))
-		c.requireOneOf(string(verb), words(Create, Get, Update, Delete), replyAt, "reply to")
+		c.requireOneOf(string(verb), yamlstruct.Words(Create, Get, Update, Delete), replyAt, "reply to")
 		col.replies[verb] = c.parseResourceTemplate(col, col.Replies[verb], replyRoots(slices.Contains(col.Polled, verb)), replyAt, "the reply to "+string(verb))
 	}
 	c.checkPlaceholders(template.OfText(col.Location), col.roots("origin"), at.field("Location"))
@@ -132,7 +133,7 @@ func (c *collection) valuesOf(r fakecloud.Resource, stored jsonvalue.Object) tem
 		case name == "state":
 			return c.stateWord(r.State)
 		case root == "self":
-			return partOf(stored, part)
+			return jsonvalue.Part(stored, part)
 		case root == "now":
 			return formatTime(time.Now(), part)
 		case root == "created" || root == "updated":
@@ -153,26 +154,6 @@ func (c *collection) hiddenValue(r fakecloud.Resource, name string) any {
 	}
 	value, _ := jsonvalue.Decode(r.Fields[hiddenField(name)])
 	return value
-}
-
-// partOf returns the value at a path of an object, or the whole object for the empty path.
-func partOf(value any, path string) any {
-	if path == "" {
-		return value
-	}
-	o, _ := value.(jsonvalue.Object)
-	return jsonvalue.Get(o, path)
-}
-
-// withValues returns a lookup that knows some objects or other values by their roots, and asks next for the rest.
-func withValues(values jsonvalue.Object, next template.Lookup) template.Lookup {
-	return func(name string) any {
-		root, part, _ := strings.Cut(name, ".")
-		if value, known := values[root]; known || next == nil {
-			return partOf(value, part)
-		}
-		return next(name)
-	}
 }
 
 // formatTime writes a time in one of timeParts, or else as RFC 3339.

@@ -108,7 +108,7 @@ func showAs(t template.Template, value any, values template.Lookup) any {
 		}
 		return items
 	}
-	return t.Fill(withValues(jsonvalue.Object{"value": value}, values))
+	return t.Fill(template.WithValues(jsonvalue.Object{"value": value}, values))
 }
 
 func (c *collection) stateWord(state fakecloud.State) string {

@@ -52,7 +52,7 @@ func (c *call) reply(tx transaction.Tx, verb Verb, r fakecloud.Resource, status 
 		own = c.action.reply
 	}
 	stored, _ := col.storedFields(r) // render has read these already.
-	lookup := withSecrets(tx, withValues(values, col.valuesOf(r, stored)))
+	lookup := withSecrets(tx, template.WithValues(values, col.valuesOf(r, stored)))
 	if own.Given() {
 		body, usualStatus = own.Fill(lookup), http.StatusOK
 	}

@@ -174,7 +174,7 @@ func (c *call) takeHeader(name string) []string {
 
 func (c *call) takeField(path string) any {
 	jsonvalue.Delete(c.uncovered.body, path)
-	return partOf(c.body, path)
+	return jsonvalue.Part(c.body, path)
 }
 
 func (c *call) takeParamOrField(name string) string {

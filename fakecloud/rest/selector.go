@@ -7,6 +7,7 @@ import (
 
 	"github.com/soaksim/soaksim/fakecloud/internal/filter"
 	"github.com/soaksim/soaksim/fakecloud/internal/jsonvalue"
+	"github.com/soaksim/soaksim/internal/text/yamlstruct"
 )
 
 // A Selector is a way in which a request filters a list.
@@ -42,7 +43,7 @@ const (
 	Expression Match = "expression"
 )
 
-var matches = words(Equals, Contains, Prefix, Labels, JSON, Expression)
+var matches = yamlstruct.Words(Equals, Contains, Prefix, Labels, JSON, Expression)
 
 func (c *compiler) checkSelectors(selectors []Selector, at place) {
 	for i, s := range selectors {

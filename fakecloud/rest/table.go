@@ -1,8 +1,6 @@
 package rest
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -60,11 +58,10 @@ type field struct {
 // compile returns the table of a description, or its mistakes.
 func (a API) compile() (*table, error) {
 	t, mistakes := a.compileWith(&compiler{})
-	var errs []error
-	for _, m := range mistakes {
-		errs = append(errs, fmt.Errorf("rest.API: %s", m.message))
+	if len(mistakes) > 0 {
+		return t, mistakes
 	}
-	return t, errors.Join(errs...)
+	return t, nil
 }
 
 // Kinds implements fakecloud.API.

@@ -8,24 +8,17 @@ import (
 	"strings"
 
 	"github.com/soaksim/soaksim/fakecloud"
+	"github.com/soaksim/soaksim/internal/text/yamlstruct"
 )
 
 // The values of each sort of keyword.
 var (
-	verbs          = words(Create, Get, List, Update, Delete)
-	updateModes    = words(Merge, Overwrite, Replace)
-	normalizations = words(Lowercase, Uppercase, Trimmed, Sorted)
-	idFormats      = words(fakecloud.TextIDs, fakecloud.IntegerIDs, fakecloud.UUIDs)
-	states         = words(fakecloud.Creating, fakecloud.Ready, fakecloud.Deleting, fakecloud.Failed, fakecloud.Deleted)
+	verbs          = yamlstruct.Words(Create, Get, List, Update, Delete)
+	updateModes    = yamlstruct.Words(Merge, Overwrite, Replace)
+	normalizations = yamlstruct.Words(Lowercase, Uppercase, Trimmed, Sorted)
+	idFormats      = yamlstruct.Words(fakecloud.TextIDs, fakecloud.IntegerIDs, fakecloud.UUIDs)
+	states         = yamlstruct.Words(fakecloud.Creating, fakecloud.Ready, fakecloud.Deleting, fakecloud.Failed, fakecloud.Deleted)
 )
-
-func words[T ~string](values ...T) []string {
-	all := make([]string, len(values))
-	for i, value := range values {
-		all[i] = string(value)
-	}
-	return all
-}
 
 // checkKeyword notes a mistake unless a keyword is left out or valid.
 func checkKeyword[T ~string](c *compiler, value T, valid []string, at place) {

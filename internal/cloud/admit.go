@@ -12,7 +12,13 @@ func (l *Ledger) runAdmit(kind string, before, after *fakecloud.Resource) error 
 	if before != nil {
 		before = new(clone(before))
 	}
-	return admit(before, after, writersView{l})
+	if err := admit(before, after, writersView{l}); err != nil || !l.kinds[kind].RelationsLag {
+		return err
+	}
+	if after != nil {
+		after = new(clone(after)) // What Admit adds must come from the truth.
+	}
+	return admit(before, after, readersView{l})
 }
 
 // runAdmitOnCreate is runAdmit for a create. It returns a copy of the request with the fields that Admit

@@ -58,7 +58,11 @@ func (c *Conn) Create(ctx context.Context, r fakecloud.CreateRequest) (fakecloud
 func (c *Conn) Get(ctx context.Context, k fakecloud.Key) (fakecloud.Resource, error) {
 	record := &history.Call{Op: history.CloudGet, Kind: k.Kind, Name: k.ID}
 	return call(ctx, c, record, func() (fakecloud.Resource, error) {
-		return c.ledger.get(k, transaction.Existing, record)
+		r, err := c.ledger.get(k, transaction.Existing, record)
+		if err == nil {
+			c.follow(ctx, record, r)
+		}
+		return r, err
 	})
 }
 
@@ -67,8 +71,17 @@ func (c *Conn) List(ctx context.Context, q fakecloud.Query) ([]fakecloud.Resourc
 	q.Tags = cloneMap(q.Tags)
 	record := &history.Call{Op: history.CloudList, Kind: q.Kind}
 	return call(ctx, c, record, func() ([]fakecloud.Resource, error) {
-		return c.ledger.list(q, transaction.Existing, nil, record), nil
+		found := c.ledger.list(q, transaction.Existing, nil, record)
+		c.follow(ctx, record, found...)
+		return found, nil
 	})
+}
+
+// follow hands what a read has found to the follower of its context, if that has one.
+func (c *Conn) follow(ctx context.Context, record *history.Call, found ...fakecloud.Resource) {
+	if follower := transaction.FollowerOf(ctx); follower != nil {
+		follower(c.newTx(record), slices.Clone(found))
+	}
 }
 
 // Update implements fakecloud.Cloud.

@@ -194,6 +194,9 @@ func (l *Ledger) add(by, choiceKey string, made *fakecloud.Resource) *entry {
 		s.count++
 	}
 	l.store(by, e, made, history.Created)
+	if e.incarnation > 1 {
+		l.mendUsersOf(made.Key)
+	}
 	return e
 }
 

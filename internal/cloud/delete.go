@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/soaksim/soaksim/fakecloud"
@@ -25,7 +26,7 @@ func (l *Ledger) delete(by string, k fakecloud.Key, under []fakecloud.Key) error
 	if err := l.runAdmit(k.Kind, e.current(), nil); err != nil {
 		return err
 	}
-	if child := l.blockingChild(e); child != nil {
+	if child := cmp.Or(l.blockingChild(e), l.formerChild(e)); child != nil {
 		return refusal(fakecloud.InUse, child.key)
 	}
 	if r := e.current(); r.CloudMade && len(r.Parents) > 0 {

@@ -77,6 +77,8 @@ type entry struct {
 	children []*entry
 	// drift is the value that a drift fault gave the kind's DriftField, or "".
 	drift string
+	// vanished holds the resources that it used when a fault deleted them.
+	vanished []fakecloud.Key
 	// leftover is set on a resource that was there before the controller, and that the target calls its own.
 	leftover bool
 	// broken is set from when a create has failed and left the resource, until it is repaired or made again.
@@ -161,11 +163,18 @@ func (l *Ledger) store(by string, e *entry, next *fakecloud.Resource, change his
 	}
 	l.addVersion(e, v)
 
-	shown := cmp.Or(next, previous)
-	e.last = shown
+	e.last = cmp.Or(next, previous)
+	l.recordChange(by, e, change)
+}
+
+// recordChange puts the newest version of an entry into the history.
+func (l *Ledger) recordChange(by string, e *entry, change history.ResourceChange) {
+	shown, v := e.last, e.versions[len(e.versions)-1]
+	lost := l.lostBy(e)
 	event := &history.Resource{
 		Kind: e.key.Kind, ID: e.key.ID, Change: change, Fields: shown.Fields,
-		CloudMade: shown.CloudMade, Leftover: e.leftover, Drifted: e.drift != "", Broken: e.broken, GetAt: v.getAt, ListAt: v.listAt,
+		CloudMade: shown.CloudMade, Leftover: e.leftover, Drifted: e.drift != "" || lost != "", Lost: lost, Broken: e.broken,
+		GetAt: max(v.getAt, l.sim.Now()), ListAt: max(v.listAt, l.sim.Now()),
 	}
 	if !l.kinds[e.key.Kind].DeletedWithParent {
 		for _, p := range shown.Parents {

@@ -16,8 +16,14 @@ func (l *Ledger) CanVanish(k fakecloud.Key) bool {
 	return e.current() != nil && !e.current().CloudMade && l.blockingChild(e) == nil
 }
 
-// Vanish deletes a resource for which CanVanish is true.
-func (l *Ledger) Vanish(k fakecloud.Key) { l.remove(history.Cloud, l.find(k)) }
+// Vanish deletes a resource for which CanVanish is true. Those that use it then count as drifted.
+func (l *Ledger) Vanish(k fakecloud.Key) {
+	l.remove(history.Cloud, l.find(k))
+	for _, user := range l.usersOf(k) {
+		user.vanished = append(user.vanished, k)
+		l.recordChange(history.Cloud, user, history.Updated)
+	}
+}
 
 // CanDrift reports whether the resource exists and has its kind's DriftField.
 func (l *Ledger) CanDrift(k fakecloud.Key) bool {

@@ -12,7 +12,7 @@ import (
 // Transact implements transaction.Runner.
 func (c *Conn) Transact(ctx context.Context, intent transaction.Intent, serve func(transaction.Tx) error) error {
 	l := c.ledger
-	t := &tx{writersView: writersView{l}, by: c.process.Name(), record: &history.Call{}}
+	t := c.newTx(&history.Call{})
 	l.describe(t.record, intent)
 	resolve := func() {
 		if intent.Resolve != nil {
@@ -53,6 +53,17 @@ type tx struct {
 	writersView
 	by     string
 	record *history.Call
+}
+
+func (c *Conn) newTx(record *history.Call) *tx {
+	return &tx{writersView: writersView{c.ledger}, by: c.process.Name(), record: record}
+}
+
+func (t *tx) Related(k fakecloud.Key) (fakecloud.Resource, bool) {
+	if s := t.ledger.kinds[k.Kind]; s != nil && s.RelationsLag {
+		return readersView{t.ledger}.Find(k)
+	}
+	return t.Peek(k)
 }
 
 func (t *tx) Peek(k fakecloud.Key) (fakecloud.Resource, bool) {

@@ -37,10 +37,7 @@ func (l *Ledger) nextVersion(e *entry, r *fakecloud.Resource) version {
 // that a fault has put behind sees what reads saw that long ago.
 func (l *Ledger) read(e *entry, visibleAt view, show transaction.Showing, behind time.Duration) *fakecloud.Resource {
 	now := max(0, l.sim.Now()-behind)
-	i := len(e.versions) - 1
-	for i >= 0 && visibleAt(e.versions[i]) > now {
-		i--
-	}
+	i := newestVisible(e, visibleAt, now)
 	justBecameVisible := i >= 0 && now < visibleAt(e.versions[i])+l.config.BackwardWindow
 	if justBecameVisible && l.randomFailure("cloud.backwardReads", e.choiceKey, l.config.BackwardReads) {
 		i--
@@ -49,6 +46,15 @@ func (l *Ledger) read(e *entry, visibleAt view, show transaction.Showing, behind
 		return nil
 	}
 	return l.shownOf(e.versions[i], show)
+}
+
+// newestVisible returns the index of the newest version that a view shows at a time, or -1.
+func newestVisible(e *entry, visibleAt view, at time.Duration) int {
+	i := len(e.versions) - 1
+	for i >= 0 && visibleAt(e.versions[i]) > at {
+		i--
+	}
+	return i
 }
 
 // shownOf returns what a read that shows such resources finds in a version, or nil.

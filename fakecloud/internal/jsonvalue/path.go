@@ -21,6 +21,15 @@ func Get(o Object, path string) any {
 	return nil
 }
 
+// Part is Get for a value of any type. The empty path gives the whole value.
+func Part(value any, path string) any {
+	if path == "" {
+		return value
+	}
+	o, _ := value.(Object)
+	return Get(o, path)
+}
+
 // Set puts a value at a path, and makes the objects that lead to it.
 func Set(o Object, path string, value any) {
 	key, rest, nested := strings.Cut(path, ".")

@@ -15,6 +15,17 @@ var placeholder = regexp.MustCompile(`\{[\w.-]+\}`)
 // A Lookup returns the value of a placeholder by its name, or nil if it has none just now.
 type Lookup func(name string) any
 
+// WithValues returns a lookup that knows some objects or other values by their roots, and asks next for the rest.
+func WithValues(values jsonvalue.Object, next Lookup) Lookup {
+	return func(name string) any {
+		root, part, _ := strings.Cut(name, ".")
+		if value, known := values[root]; known || next == nil {
+			return jsonvalue.Part(value, part)
+		}
+		return next(name)
+	}
+}
+
 // A Template is a JSON value with placeholders. The zero Template stands for one that was left out.
 type Template struct {
 	value any

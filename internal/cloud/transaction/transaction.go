@@ -34,6 +34,8 @@ type Tx interface {
 
 	// Peek returns a resource that truly exists, however new it is.
 	Peek(k fakecloud.Key) (fakecloud.Resource, bool)
+	// Related is Peek for a resource that decides how a read shows another. It lags if its kind's RelationsLag.
+	Related(k fakecloud.Key) (fakecloud.Resource, bool)
 	// CreateWith is Create, with complete to add fields to the new resource once it has its ID. A request
 	// that repeats a token is compared without those.
 	CreateWith(r fakecloud.CreateRequest, complete func(*fakecloud.Resource)) (fakecloud.Resource, error)

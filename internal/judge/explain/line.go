@@ -151,7 +151,9 @@ func describeResource(at time.Duration, r *history.Resource) string {
 	if r.Change == history.Restored {
 		text += ", as its delete has failed"
 	}
-	if r.Drifted && r.Change == history.Updated {
+	if r.Lost != "" && r.Change == history.Updated {
+		text += ", and names " + r.Lost + ", which has vanished"
+	} else if r.Drifted && r.Change == history.Updated {
 		text += ", drifted"
 	}
 	if r.Broken && r.Change == history.Updated {

@@ -34,6 +34,9 @@ func (d dice) firstMove(kept keptPlay) (scenarios.Fault, bool) {
 	case 2:
 		return inject.AtMoment(d.world.menu.UserFault(scenarios.Delete, history.Ref{}), justAfter, history.Ref{}), true
 	case 3:
+		if len(d.world.menu.UsersObjects) == 0 {
+			break
+		}
 		return inject.AtMoment(scenarios.Fault{Kind: scenarios.Edit}, justAfter, oneOf(d, d.world.menu.UsersObjects...)), true
 	case 4:
 		return inject.AtMoment(scenarios.Fault{Kind: scenarios.Vanish}, justAfter, history.Ref{}), true

@@ -5,6 +5,8 @@ package yamlstruct
 import (
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -30,6 +32,15 @@ type Format struct {
 	Keywords map[reflect.Type][]string
 }
 
+// Words returns some keywords as plain texts.
+func Words[T ~string](values ...T) []string {
+	all := make([]string, len(values))
+	for i, value := range values {
+		all[i] = string(value)
+	}
+	return all
+}
+
 // Lines holds the line of each value in a file by its path, which is in lower case, as in "collections[2].get".
 type Lines map[string]int
 
@@ -39,6 +50,26 @@ func (l Lines) Of(path string) int {
 		path = path[:max(strings.LastIndexAny(path, ".["), 0)]
 	}
 	return l[path]
+}
+
+// ReadFile returns the contents of a file, or enough of one that is too large for Decode to refuse it.
+func ReadFile(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, yamltree.MaxBytes+1))
+}
+
+// HasVersion reports whether a file can be read, and gives this apiVersion.
+func HasVersion(data []byte, apiVersion string) bool {
+	file, err := yamltree.ReadWithPlaceholders(data)
+	if err != nil || len(file.Documents) == 0 {
+		return false
+	}
+	version := file.Documents[0].Get("apiVersion")
+	return version != nil && literal.Normalize(version.Text) == apiVersion
 }
 
 // Decode fills the struct that into points to. Each of its errors starts with the file's name and a line.
