@@ -97,3 +97,34 @@ var _ = Describe("describe and serve", func() {
 		Expect(stderr).To(ContainSubstring("soaksim/rest/v1"))
 	})
 })
+
+var _ = Describe("serve, for AWS,", func() {
+	const things = "apiVersion: soaksim/aws/v1\nservice: things\nprotocol: query\nresources: [{kind: thing, actions: {CreateThing: {does: create}}}]\n"
+
+	DescribeTable("answers for all that it is given", func(argument string, actionsByService map[string]string) {
+		write("things.yaml", things)
+		server := launch("serve", argument)
+		Eventually(server.Out).Should(gbytes.Say("\n"))
+		for service, form := range actionsByService {
+			out, err := exec.Command("curl", "-q", "-sS", "--noproxy", "*", "--aws-sigv4", "aws:amz:eu-west-1:"+service, "--user", "dummy:dummy",
+				"-d", "Action="+form, strings.TrimSpace(string(server.Out.Contents()))).CombinedOutput()
+			Expect(err).NotTo(HaveOccurred(), string(out))
+			Expect(string(out)).To(And(ContainSubstring("Response"), Not(ContainSubstring("Error"))))
+		}
+		Eventually(server.Interrupt()).Should(gexec.Exit(0))
+		Expect(server.Out).To(gbytes.Say("Still there: %d resource", len(actionsByService)))
+	},
+		Entry("one file", "things.yaml", map[string]string{"things": "CreateThing"}),
+		Entry("a list", "aws:iam, AWS:EC2,things.yaml", map[string]string{"things": "CreateThing", "iam": "CreateRole&RoleName=a", "ec2": "CreateInternetGateway"}),
+	)
+
+	DescribeTable("refuses to start", func(argument, cause string) {
+		write("things.yaml", things+"global: perhaps\n")
+		_, stderr := soaksim(2, "serve", argument)
+		Expect(stderr).To(ContainSubstring(cause))
+	},
+		Entry(nil, "aws:kmss", `did you mean "aws:kms"`),
+		Entry(nil, "aws:kms,aws:kms", "described twice"),
+		Entry(nil, "things.yaml", "things.yaml:5: global"),
+	)
+})

@@ -23,4 +23,6 @@ type Capabilities struct {
 	Actions []string
 	// Pages is set if some list comes in pages, and Operations if some write returns an operation to poll.
 	Pages, Operations bool
+	// Immediate is set if every one of its kinds is.
+	Immediate bool
 }

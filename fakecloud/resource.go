@@ -35,6 +35,8 @@ type Kind struct {
 	// passed. A Retention of zero means for ever. Such a resource counts as deleted, and is no leak.
 	SoftDelete bool
 	Retention  time.Duration
+	// Immediate makes each create and delete end within its call, whatever the scenario says of their time and failure.
+	Immediate bool
 	// Uses, if set, returns the resources that one needs without being their child, as a route needs its gateway. If a
 	// fault makes one of those vanish, this one counts as drifted for as long as it still names that.
 	Uses func(Resource) []Key

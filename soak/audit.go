@@ -137,6 +137,7 @@ func (s *session) abilities(settings scenarios.Spec) audit.Abilities {
 	pending := s.target.withOwnSettings(settings).Controller.PendingAnnotation
 	return audit.Abilities{
 		Pages: s.facts.Capabilities.Pages, Operations: s.facts.Capabilities.Operations, Namespaces: s.facts.InNamespaces,
+		Immediate:      s.facts.Capabilities.Immediate,
 		Clock:          slices.Contains(s.target.Honours, clockSetting),
 		ClearableHalts: pending != nil && *pending && s.facts.RecordsIDs,
 		IDAnnotations:  s.facts.IDAnnotations,

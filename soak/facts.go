@@ -40,6 +40,7 @@ func (t *Target) gatherFacts() (facts, error) {
 	f := facts{Build: instrument.Build(), Warnings: compiled.Warnings, Findings: t.findings(), InNamespaces: len(compiled.Namespaces()) > 0, RecordsIDs: true}
 	if api, tells := t.API.(interface{ Capabilities() fakecloud.Capabilities }); tells {
 		f.Capabilities, f.NamesAllActions = api.Capabilities(), len(t.Resources) == 0
+		f.Capabilities.Immediate = f.Capabilities.Immediate && len(t.Resources) == 0
 	}
 	for _, kind := range compiled.Kinds {
 		reader, _ := kind.(kindReader)

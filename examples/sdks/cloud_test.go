@@ -11,6 +11,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/fakecloud/live"
 	"github.com/soaksim/soaksim/fakecloud/rest"
 	"github.com/soaksim/soaksim/history"
@@ -35,6 +36,12 @@ func onCloud(t *testing.T, description string, test func(*fake), changes ...func
 	t.Helper()
 	api, err := rest.Load(description)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	onAPI(t, api, test, changes...)
+}
+
+// onAPI is onCloud for any API.
+func onAPI(t *testing.T, api fakecloud.API, test func(*fake), changes ...func(*scenarios.Spec)) {
+	t.Helper()
 	spec := scenarios.New(t.Name())
 	spec.Cloud.CreateTime, spec.Cloud.DeleteTime, spec.Cloud.PageSize = scenarios.Fixed(slow), scenarios.Fixed(slow), 2
 	for _, change := range changes {

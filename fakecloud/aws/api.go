@@ -105,7 +105,7 @@ func (a API) names() []string {
 	return names
 }
 
-// Capabilities names the actions, which a scenario's faults can aim at, and says whether any list comes in pages.
+// Capabilities names the actions, which a scenario's faults can aim at, and says whether there are pages and slow writes.
 func (a API) Capabilities() fakecloud.Capabilities {
 	var can fakecloud.Capabilities
 	if a.EC2 != nil {
@@ -117,6 +117,7 @@ func (a API) Capabilities() fakecloud.Capabilities {
 			can.Pages = can.Pages || (act.Does == list && act.resource.Paging != nil)
 		}
 	}
+	can.Immediate = !slices.ContainsFunc(a.Kinds(), func(k fakecloud.Kind) bool { return !k.Immediate })
 	slices.Sort(can.Actions)
 	can.Actions = slices.Compact(can.Actions)
 	return can

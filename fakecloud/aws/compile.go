@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/fakecloud/internal/awswire"
 	"github.com/soaksim/soaksim/fakecloud/internal/jsonvalue"
 	"github.com/soaksim/soaksim/fakecloud/internal/mistake"
@@ -25,6 +26,7 @@ type compiler struct {
 }
 
 func compile(d description) (Service, []mistake.Mistake) {
+	d.Service = strings.ToLower(d.Service) // SDKs sign in lower case.
 	c := &compiler{Service: Service{spec: d, handlers: builtInHandlers}}
 	c.require(plainName.MatchString(d.Service), "service", "it needs a service: the name for which SDKs sign their requests, such as sns")
 	c.require(d.Protocol != "", "protocol", "it needs a protocol")
@@ -82,6 +84,7 @@ func (c *compiler) compileResource(r *resource, at string) {
 	c.require(r.ID == "" || (r.IDs == "" && r.IDPrefix == ""), at+".id", "callers choose this id, so there is no use for ids or idPrefix")
 	c.require(r.ID == "" || len(paramsIn(template.OfText(r.ID))) > 0, at+".id", "the id must be made of a create's parameters, as in {body.Name}; without an id, the cloud draws one")
 	c.require(!r.Idempotent || r.ID != "", at+".idempotent", "idempotent needs an id that callers choose; else give a token")
+	c.require(r.DeploysIn == 0 || r.States[fakecloud.Creating] != "", at+".deploysIn", "deploysIn needs states, with a word for creating")
 	c.checkPlaceholders(template.OfText(r.ID), []string{"account", "region", "body"}, at+".id")
 	c.compileLinks(r, r.References, at+".references", true)
 	c.compileLinks(r, r.Uses, at+".uses", false)

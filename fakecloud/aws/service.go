@@ -79,6 +79,8 @@ func (s Service) kinds() []fakecloud.Kind {
 	}
 	kinds := s.kit.Kinds()
 	for i, r := range s.resources {
+		// A resource with no word for either could not show that its create or its delete is still going on.
+		kinds[i].Immediate = r.States[fakecloud.Creating] == "" && r.States[fakecloud.Deleting] == ""
 		if len(r.Uses) > 0 {
 			kinds[i].Uses = r.linkedFrom
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/soaksim/soaksim/fakecloud"
@@ -103,7 +104,7 @@ func (c *call) checkConditions(tx transaction.Tx) error {
 		value, other := template.FillText(cond.Value, values), template.FillText(cond.Is+cond.IsNot, values)
 		if (value == other) != (cond.Is != "") {
 			answer, _ := parseError(cond.Error, invalid) // Compiling has checked it.
-			answer.Message = fmt.Sprintf("%s is not possible for the %s %s while %s is %q.", c.action.name, c.key.Kind, c.key.ID, cond.Value, value)
+			answer.Message = fmt.Sprintf("%s is not possible for the %s %s while %s is %q.", c.action.name, c.key.Kind, c.key.ID, strings.Trim(cond.Value, "{}"), value)
 			tx.Note(answer.Code)
 			return answer
 		}

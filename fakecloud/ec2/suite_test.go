@@ -33,15 +33,20 @@ type endpoint struct {
 // start takes the cloud's settings and the faults as a scenario gives them.
 func start(cloud string, faults ...string) endpoint {
 	GinkgoHelper()
+	return startWith(ec2.API{}, cloud, faults...)
+}
+
+func startWith(api ec2.API, cloud string, faults ...string) endpoint {
+	GinkgoHelper()
 	text := "{apiVersion: soaksim/v1, name: test, cloud: {latency: 1us, " + cloud + "}, faults: [" + strings.Join(faults, ", ") + "]}"
 	parsed, err := scenarios.Parse("test.yaml", []byte(text))
 	Expect(err).NotTo(HaveOccurred())
 	specs, err := parsed[0].Specs(nil)
 	Expect(err).NotTo(HaveOccurred())
-	c, err := live.Start(specs[0], ec2.API{}.Kinds()...)
+	c, err := live.Start(specs[0], api.Kinds()...)
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(c.Stop)
-	server := httptest.NewServer(c.Handler(ec2.API{}))
+	server := httptest.NewServer(c.Handler(api))
 	DeferCleanup(server.Close)
 	return endpoint{c, server.URL}
 }

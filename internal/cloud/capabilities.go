@@ -25,17 +25,22 @@ func CheckCapabilities(spec scenarios.Spec, can fakecloud.Capabilities) error {
 	if c.PageSize > 0 && !can.Pages {
 		errs = append(errs, spec.Errorf("cloud.pageSize", "cloud.pageSize would change nothing, as the cloud's API has no list that comes in pages"))
 	}
+	const noOperations, noSlowWrites = "has no operations to poll", "ends every create and delete at once"
 	for _, setting := range []struct {
-		path  string
-		given bool
+		path, because string
+		useless       bool
 	}{
-		{"cloud.updateTime", c.UpdateTime.Max > 0},
-		{"cloud.updateFailure", c.UpdateFailure > 0},
-		{"cloud.operationDelay", c.OperationDelay.Max > 0},
-		{"cloud.operationLifetime", c.OperationLifetime > 0},
+		{"cloud.updateTime", noOperations, c.UpdateTime.Max > 0 && !can.Operations},
+		{"cloud.updateFailure", noOperations, c.UpdateFailure > 0 && !can.Operations},
+		{"cloud.operationDelay", noOperations, c.OperationDelay.Max > 0 && !can.Operations},
+		{"cloud.operationLifetime", noOperations, c.OperationLifetime > 0 && !can.Operations},
+		{"cloud.createTime", noSlowWrites, c.CreateTime.Max > 0 && can.Immediate},
+		{"cloud.createFailure", noSlowWrites, c.CreateFailure > 0 && can.Immediate},
+		{"cloud.deleteTime", noSlowWrites, c.DeleteTime.Max > 0 && can.Immediate},
+		{"cloud.deleteFailure", noSlowWrites, c.DeleteFailure > 0 && can.Immediate},
 	} {
-		if setting.given && !can.Operations {
-			errs = append(errs, spec.Errorf(setting.path, "%s would change nothing, as the cloud's API has no operations to poll", setting.path))
+		if setting.useless {
+			errs = append(errs, spec.Errorf(setting.path, "%s would change nothing, as the cloud's API %s", setting.path, setting.because))
 		}
 	}
 	return errors.Join(errs...)

@@ -47,7 +47,7 @@ func (l *Ledger) create(by, choiceKey string, r fakecloud.CreateRequest, complet
 	if !l.kinds[r.Kind].NamedIDs {
 		id = l.newID(r.Kind, choiceKey)
 	}
-	plan := l.planCreate(choiceKey)
+	plan := l.planCreate(r.Kind, choiceKey)
 	made := l.newResource(id, admitted, plan.firstState())
 	if field := l.kinds[r.Kind].SecretField; field != "" && made.Fields[field] == "" {
 		made.Fields[field] = l.newSecret(choiceKey)
@@ -73,7 +73,10 @@ type createPlan struct {
 	fails    bool
 }
 
-func (l *Ledger) planCreate(choiceKey string) createPlan {
+func (l *Ledger) planCreate(kind, choiceKey string) createPlan {
+	if l.kinds[kind].Immediate {
+		return createPlan{}
+	}
 	return createPlan{
 		duration: inject.DrawLag(l.sim, fault.CreateTime, choiceKey, l.config.CreateTime),
 		fails:    l.randomFailure("cloud.createFailure", choiceKey, l.config.CreateFailure),

@@ -36,7 +36,7 @@ func (l *Ledger) delete(by string, k fakecloud.Key, under []fakecloud.Key) error
 	fails := l.randomFailure("cloud.deleteFailure", e.choiceKey, l.config.DeleteFailure)
 	w := l.beginWork(history.CloudDelete, e)
 	e.deletion = w
-	if duration == 0 && !fails {
+	if (duration == 0 && !fails) || l.kinds[k.Kind].Immediate {
 		l.remove(by, e)
 		l.endWork(w, false)
 		return nil

@@ -55,7 +55,7 @@ func (l *Ledger) repair(by string, k fakecloud.Key, change func(*fakecloud.Resou
 	if err != nil {
 		return fakecloud.Resource{}, err
 	}
-	plan := l.planCreate(e.choiceKey)
+	plan := l.planCreate(k.Kind, e.choiceKey)
 	next.State = plan.firstState()
 	e.broken = false
 	l.store(by, e, next, history.Updated)

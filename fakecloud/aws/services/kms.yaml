@@ -27,7 +27,7 @@ resources:
     arn: "arn:aws:kms:{region}:{account}:key/{id}"
     tags: {param: Tags, key: TagKey, value: TagValue}
     stateField: KeyState
-    states: {creating: Creating, ready: Enabled, deleting: PendingDeletion, deleted: PendingDeletion}
+    states: {ready: Enabled, deleted: PendingDeletion}
     # A key that is scheduled for deletion still shows. It waits 30 days, whatever the request has asked for.
     softDelete: {retention: 30d, visible: true, fields: {Enabled: false, KeyRotationEnabled: false, DeletionDate: "{expires}"}}
     driftField: Description

@@ -83,6 +83,7 @@ func (p Protocol) Time(t time.Time) any {
 
 // Success returns the response to an action. Under RESTXML, the reply's only key is the root element.
 func (p Protocol) Success(action string, status int, reply jsonvalue.Object) *http.Response {
+	reply = withoutNulls(reply)
 	if p == Query {
 		reply = jsonvalue.Object{action + "Response": jsonvalue.Object{
 			action + "Result": reply, "ResponseMetadata": jsonvalue.Object{"RequestId": RequestID},
@@ -134,28 +135,33 @@ func (p Protocol) response(status int, reply jsonvalue.Object) *http.Response {
 	case p.IsXML():
 		body = encodeXML(reply)
 	default:
-		body = []byte(jsonvalue.Encode(withoutNulls(reply)))
+		body = []byte(jsonvalue.Encode(reply))
 	}
 	response := httpapi.Response(status, contentTypes[p], body)
 	response.Header.Set("X-Amzn-Requestid", RequestID)
 	return response
 }
 
-// withoutNulls removes the members that have no value, as AWS leaves those out.
-func withoutNulls(value any) any {
-	switch value := value.(type) {
-	case jsonvalue.Object:
-		kept := jsonvalue.Object{}
-		for key, member := range value {
-			if member != nil {
-				kept[key] = withoutNulls(member)
+// withoutNulls leaves out the members that have no value, as AWS does, and the objects that had only such members.
+func withoutNulls(o jsonvalue.Object) jsonvalue.Object {
+	kept := jsonvalue.Object{}
+	for key, member := range o {
+		switch value := member.(type) {
+		case nil:
+		case jsonvalue.Object:
+			if inner := withoutNulls(value); len(inner) > 0 || len(value) == 0 {
+				kept[key] = inner
 			}
-		}
-		return kept
-	case []any:
-		for i, item := range value {
-			value[i] = withoutNulls(item)
+		case []any:
+			for i, item := range value {
+				if inner, isObject := item.(jsonvalue.Object); isObject {
+					value[i] = withoutNulls(inner)
+				}
+			}
+			kept[key] = value
+		default:
+			kept[key] = value
 		}
 	}
-	return value
+	return kept
 }

@@ -61,6 +61,8 @@ type Config struct {
 // Abilities say which faults and conditions a target can be given, of those that not every target can.
 type Abilities struct {
 	Pages, Operations, Namespaces, Clock bool
+	// Immediate is set if no create or delete can take time, or fail later.
+	Immediate bool
 	// ClearableHalts is set if the controller halts, and a person can record an ID and release the object.
 	ClearableHalts bool
 	// IDAnnotations are the annotations in which objects keep their IDs.

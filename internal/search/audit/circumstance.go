@@ -131,6 +131,7 @@ func (w *world) possibleCircumstances() []circumstance {
 		clearedHalt: !w.can.ClearableHalts, blankedID: len(w.can.IDAnnotations) == 0,
 		throttling: w.given.Cloud.Throttle == scenarios.Throttle{}, falseNotFound: w.given.Cloud.FalseNotFound == 0,
 		slowCall: !lags, lateRequest: !lags,
+		slowOperation: w.can.Immediate, failedOperation: w.can.Immediate,
 	}
 	var possible []circumstance
 	for _, m := range meanings {

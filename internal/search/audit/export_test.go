@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 
+	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/search/outline"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
@@ -30,6 +31,19 @@ func Draw(c Config, calm outline.Outline, count int) []scenarios.Spec {
 		specs = append(specs, fresh, w.keepWithinBounds(d.vary(keptPlay{spec: fresh, steps: calm.Steps})))
 	}
 	return specs
+}
+
+// FirstMoves returns the kinds of fault that are tried first, where the workload has made these objects.
+func FirstMoves(usersObjects []history.Ref) []scenarios.FaultKind {
+	w := newWorld(scenarios.New("audit"), Abilities{})
+	w.learn(outline.Outline{UsersObjects: usersObjects})
+	var kinds []scenarios.FaultKind
+	for i := range firstMoves {
+		if f, applies := (dice{Rand: rand.New(rand.NewPCG(1, 1)), world: &w}).firstMove(keptPlay{varied: i}); applies {
+			kinds = append(kinds, f.Kind)
+		}
+	}
+	return kinds
 }
 
 // NeedOf returns what a fault needs, or "" if an audit does not know it.

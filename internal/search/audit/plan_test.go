@@ -49,7 +49,9 @@ var _ = Describe("The plays of an audit", func() {
 	draw := func(c audit.Config) []scenarios.Spec {
 		calm, err := c.Play(context.Background(), 0, scenarios.New("calm"))
 		Expect(err).NotTo(HaveOccurred())
+		immediate := c.Can.Immediate
 		c.Can = everything
+		c.Can.Immediate = immediate
 		return audit.Draw(c, calm.Outline, 4000)
 	}
 
@@ -61,6 +63,22 @@ var _ = Describe("The plays of an audit", func() {
 			Expect(slices.ContainsFunc(specs, func(spec scenarios.Spec) bool { return slices.ContainsFunc(spec.Faults, isOfKind) })).To(BeTrue(), name)
 			Expect(audit.NeedOf(scenarios.Fault{Kind: scenarios.FaultKind(name), Op: history.CloudGet})).NotTo(BeEmpty(), name)
 		}
+	})
+
+	It("have no slow or failed create or delete where the cloud ends those at once", func() {
+		isSlow := func(spec scenarios.Spec) bool {
+			c := spec.Cloud
+			return c.CreateTime.Max > 0 || c.DeleteTime.Max > 0 || c.CreateFailure > 0 || c.DeleteFailure > 0
+		}
+		c := configFor(retiring)
+		Expect(slices.ContainsFunc(draw(c), isSlow)).To(BeTrue())
+		c.Can.Immediate = true
+		Expect(slices.ContainsFunc(draw(c), isSlow)).To(BeFalse())
+	})
+
+	It("begin with an edit only where the user has an object to edit", func() {
+		Expect(audit.FirstMoves([]history.Ref{{Kind: "Network", Name: "main"}})).To(ContainElement(scenarios.Edit))
+		Expect(audit.FirstMoves(nil)).To(And(ContainElement(scenarios.Crash), Not(ContainElement(scenarios.Edit))))
 	})
 
 	It("keep within a tighter bound, in every stage", func() {

@@ -64,6 +64,9 @@ func (w *world) bound(lag fault.Lag) time.Duration {
 	if (lag == fault.UpdateTime || lag == fault.OperationDelay) && !w.can.Operations {
 		return 0
 	}
+	if (lag == fault.CreateTime || lag == fault.DeleteTime) && w.can.Immediate {
+		return 0
+	}
 	return explore.Bound(w.given, lag)
 }
 
