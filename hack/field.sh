@@ -8,25 +8,41 @@ module=github.com/soaksim/soaksim
 tmp=$(mktemp -d)
 trap 'rm -rf "$tmp"' EXIT
 
-# run_scenarios EXAMPLE builds an example that is a command, and runs its scenarios. A warning that a seed did not
-# repeat, or that a goroutine was left over, fails it too.
+# run_scenarios EXAMPLE [TARGET...] builds an example that is a command, and runs its scenarios on its default target and
+# on those given. A warning that a seed did not repeat, or that a goroutine was left over, fails it too.
 run_scenarios() {
   "$soaksim" build -C "examples/$1" -o "$root/bin/soaksim-$1" .
-  (cd "examples/$1" && "$root/bin/soaksim-$1" run scenarios --out "$root/out/$1")
-  if grep -q '"problems"' "out/$1/report.json"; then
-    echo "$1 passed, but with a problem: see out/$1/report.html" >&2
+  local target out
+  for target in "" "${@:2}"; do
+    out=out/$1${target:+-$target}
+    (cd "examples/$1" && "$root/bin/soaksim-$1" run scenarios ${target:+--target "$target"} --out "$root/$out")
+    if grep -q '"problems"' "$out/report.json"; then
+      echo "$1 passed, but with a problem: see $out/report.html" >&2
+      return 1
+    fi
+  done
+}
+
+# expect_causes EXAMPLE BUDGET [TARGET] audits an example that is built, under its audit.yaml if it has one. The audit must
+# give just the causes in its causes.txt, or for another than the default target in causes-TARGET.txt. Its README traces them.
+expect_causes() {
+  local settings=() causes=causes${3:+-$3}.txt out=out/$1${3:+-$3}-audit
+  [[ ! -f examples/$1/audit.yaml ]] || settings=(audit.yaml)
+  (cd "examples/$1" && "$root/bin/soaksim-$1" audit ${settings[@]+"${settings[@]}"} ${3:+--target "$3"} --budget "$2" --accept "$causes" --out "$root/$out")
+  if grep -q '"unseen"\|"accepted": false\|"problems"' "$out/report.json"; then
+    echo "the audit of $1 has a problem, or other causes than examples/$1/$causes: see $out/report.html" >&2
     return 1
   fi
 }
 
-# expect_causes EXAMPLE BUDGET audits an example that is built, under its audit.yaml if it has one. The audit must give just
-# the causes in its causes.txt, which its README traces.
-expect_causes() {
-  local settings=()
-  [[ ! -f examples/$1/audit.yaml ]] || settings=(audit.yaml)
-  (cd "examples/$1" && "$root/bin/soaksim-$1" audit ${settings[@]+"${settings[@]}"} --budget "$2" --accept causes.txt --out "$root/out/$1-audit")
-  if grep -q '"unseen"\|"accepted": false\|"problems"' "out/$1-audit/report.json"; then
-    echo "the audit of $1 has a problem, or other causes than examples/$1/causes.txt: see out/$1-audit/report.html" >&2
+# expect_create_loop CASE replays a case of provider-aws's create-loop. It must have the signs of the incident, in their order.
+expect_create_loop() {
+  local signs='sets external-create-succeeded.*kube.status Distribution/site  Conflict.*GetDistribution [^ ]*  NotFound'
+  signs+='.*sets external-create-pending.*CreateDistribution  AlreadyExists.*sets external-create-failed'
+  (cd examples/provider-aws && "$root/bin/soaksim-provider-aws" replay scenarios/create-loop.yaml --target cloudfront --case "$1" --all) >"$tmp/story"
+  if ! tr '\n' ' ' <"$tmp/story" | grep -E "$signs" >/dev/null; then
+    cat "$tmp/story"
+    echo "create-loop/$1 lacks the signs of the incident" >&2
     return 1
   fi
 }
@@ -59,10 +75,15 @@ for part in "$@"; do
     "$soaksim" test -C examples/ack -timeout 20m ./...
     "$soaksim" build -C examples/ack -o "$root/bin/soaksim-ack" ./cmd/soaksim-ack
     expect_causes ack 800
+    expect_causes ack 800 ack-kms
     ;;
   provider-aws)
-    run_scenarios provider-aws
-    expect_causes provider-aws 800
+    run_scenarios provider-aws cloudfront kms iam
+    expect_create_loop name-applied-again
+    expect_create_loop conflict-and-lag
+    for target in "" cloudfront kms iam; do
+      expect_causes provider-aws 800 "$target"
+    done
     ;;
   provider-gitlab)
     run_scenarios provider-gitlab

@@ -22,7 +22,7 @@ type perProcess struct {
 }
 
 // ManagerFor adds the number of the start to the role, which the factory uses only as a key to
-// its cache. It does not pass on the logger and the reconciler: the three kinds of this target
+// its cache. It does not pass on the logger and the reconciler: the kinds of these targets
 // never use them, and through them the cache would keep every iteration in memory.
 func (p perProcess) ManagerFor(
 	cfg config.Config, sdk aws.Config, _ logr.Logger, m *metrics.Metrics, _ types.Reconciler,

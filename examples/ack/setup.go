@@ -5,10 +5,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/aws-controllers-k8s/ec2-controller/pkg/resource"
-	_ "github.com/aws-controllers-k8s/ec2-controller/pkg/resource/internet_gateway" // Each of these registers its factory.
-	_ "github.com/aws-controllers-k8s/ec2-controller/pkg/resource/route_table"
-	_ "github.com/aws-controllers-k8s/ec2-controller/pkg/resource/vpc"
 	ackapi "github.com/aws-controllers-k8s/runtime/apis/core/v1alpha1"
 	"github.com/aws-controllers-k8s/runtime/pkg/config"
 	"github.com/aws-controllers-k8s/runtime/pkg/featuregate"
@@ -23,20 +19,22 @@ import (
 // starts counts how often the controller has been started within this OS process.
 var starts atomic.Int64
 
-// setup does the part of ACK's main that comes after the flags.
-func setup(mgr manager.Manager, env soak.Env) error {
-	if *env.Settings.PollInterval < time.Second {
-		return errors.New("ACK cannot stop polling: give controller.pollInterval as 1s or more")
+// setup returns a function that does the part of the controller's main that comes after the flags.
+func (c controller) setup(registered func() []types.AWSResourceManagerFactory) func(manager.Manager, soak.Env) error {
+	return func(mgr manager.Manager, env soak.Env) error {
+		if *env.Settings.PollInterval < time.Second {
+			return errors.New("ACK cannot stop polling: give controller.pollInterval as 1s or more")
+		}
+		start := starts.Add(1)
+		factories := registered()
+		for i, f := range factories {
+			factories[i] = perProcess{f, start}
+		}
+		return ackruntime.NewServiceController(c.service, c.group(), types.VersionInfo{GitVersion: c.version}).
+			WithLogger(mgr.GetLogger()).
+			WithResourceManagerFactories(factories).
+			BindControllerManager(mgr, configFor(env))
 	}
-	start := starts.Add(1)
-	factories := resource.GetManagerFactories()
-	for i, f := range factories {
-		factories[i] = perProcess{f, start}
-	}
-	return ackruntime.NewServiceController("ec2", "ec2.services.k8s.aws", types.VersionInfo{GitVersion: Version}).
-		WithLogger(mgr.GetLogger()).
-		WithResourceManagerFactories(factories).
-		BindControllerManager(mgr, configFor(env))
 }
 
 // configFor gives ACK's defaults, with two features off: cross-account roles,

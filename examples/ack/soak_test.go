@@ -11,6 +11,7 @@ import (
 	"github.com/soaksim/soaksim/examples/ack"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
+	"github.com/soaksim/soaksim/soak"
 	"github.com/soaksim/soaksim/soaktest"
 )
 
@@ -25,14 +26,14 @@ func specsOf(file string) []scenarios.Spec {
 var _ = Describe("ACK", func() {
 	const clean = "scenarios/clean.yaml"
 
-	It("gives no finding in 200 iterations without faults", func() {
-		report := must(soaktest.Soak(target, clean))
+	DescribeTable("gives no finding in 200 iterations without faults", func(t *soak.Target, kinds int) {
+		report := must(soaktest.Soak(t, clean))
 		Expect(report).To(soaktest.Pass())
 		run := report.Runs[0]
-		Expect(run.Creates).To(Equal(3 * run.Iterations))
+		Expect(run.Creates).To(Equal(kinds * run.Iterations))
 		Expect(run.UntiedCreates).To(BeZero())
 		Expect(run.Problems).To(BeEmpty())
-	})
+	}, Entry("on EC2", target, 3), Entry("on KMS", kms, 2))
 
 	files, _ := filepath.Glob("scenarios/*.yaml") // The pattern is well formed.
 	for _, file := range files {
@@ -71,7 +72,7 @@ var _ = Describe("ACK", func() {
 	})
 
 	It("has its CRDs read from the version that is linked", func() {
-		Expect(string(must(os.ReadFile("go.mod")))).To(ContainSubstring(ack.Module + " " + ack.Version + "\n"))
+		Expect(string(must(os.ReadFile("go.mod")))).To(And(ContainSubstring(ack.Module+" "+ack.Version+"\n"), ContainSubstring(ack.KMSModule+" "+ack.KMSVersion+"\n")))
 	})
 
 	It("says what to do when its CRDs are missing", func() {

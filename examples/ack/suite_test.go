@@ -16,7 +16,7 @@ import (
 	"github.com/soaksim/soaksim/soaktest"
 )
 
-var target, explicit *soak.Target
+var target, explicit, kms *soak.Target
 
 // explicitFiles is the workload with the one field set that ACK otherwise fills in late.
 type explicitFiles struct{ fs.FS }
@@ -36,13 +36,16 @@ func TestMain(m *testing.M) {
 	if err == nil {
 		target, err = ack.Target()
 	}
+	if err == nil {
+		kms, err = ack.KMSTarget()
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 	explicit = new(*target)
 	explicit.Name, explicit.Files = "explicit", explicitFiles{target.Files}
-	soaktest.Main(m, target, explicit)
+	soaktest.Main(m, target, explicit, kms)
 }
 
 func TestACK(t *testing.T) {

@@ -1,5 +1,4 @@
-// Package ack is the target "ack": the EC2 controller of AWS Controllers for
-// Kubernetes, unmodified, with its VPC, RouteTable and InternetGateway kinds.
+// Package ack has two of the AWS Controllers for Kubernetes (ACK), unmodified, as targets.
 package ack
 
 import (
@@ -7,6 +6,10 @@ import (
 	"time"
 
 	ec2api "github.com/aws-controllers-k8s/ec2-controller/apis/v1alpha1"
+	"github.com/aws-controllers-k8s/ec2-controller/pkg/resource"
+	_ "github.com/aws-controllers-k8s/ec2-controller/pkg/resource/internet_gateway" // Each of these registers its factory.
+	_ "github.com/aws-controllers-k8s/ec2-controller/pkg/resource/route_table"
+	_ "github.com/aws-controllers-k8s/ec2-controller/pkg/resource/vpc"
 	ackapi "github.com/aws-controllers-k8s/runtime/apis/core/v1alpha1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -16,9 +19,10 @@ import (
 	"github.com/soaksim/soaksim/soak"
 )
 
-// Target returns the target. Its settings are ACK's defaults.
+// Target returns the target "ack": the EC2 controller, with its VPC, RouteTable and InternetGateway kinds. Its
+// settings are ACK's defaults.
 func Target() (*soak.Target, error) {
-	files, err := manifests()
+	files, err := ec2Controller.files("vpcs")
 	if err != nil {
 		return nil, err
 	}
@@ -27,9 +31,9 @@ func Target() (*soak.Target, error) {
 		return nil, err
 	}
 	return &soak.Target{
-		Name: "ack", Scheme: scheme, Setup: setup, API: ec2.API{},
-		Files: files, Objects: []string{networkFile},
-		CRDs: []string{crd("vpcs"), crd("internetgateways"), crd("routetables")},
+		Name: "ack", Scheme: scheme, Setup: ec2Controller.setup(resource.GetManagerFactories), API: ec2.API{},
+		Files: files, Objects: []string{"network.yaml"},
+		CRDs: ec2Controller.crds("vpcs", "internetgateways", "routetables"),
 		Kinds: []soak.Kind{
 			{Name: "VPC", Field: "status.vpcID", Orphan: retained, Edit: retag, Wants: wantsOfVPC},
 			{Name: "InternetGateway", Field: "status.internetGatewayID", Orphan: retained, Edit: retag},

@@ -67,7 +67,7 @@ func (a API) Serve(cloud fakecloud.Cloud, r *http.Request) (*http.Response, erro
 	if name == "" {
 		return nil, unsupported("%s %s: the request is not signed, and its host names none of the services %s", r.Method, r.URL.Path, strings.Join(a.names(), ", "))
 	}
-	return nil, unsupported("the AWS service %q is not described: add it to the Services of the aws.API or, for EC2, set its EC2", name)
+	return nil, unsupported("the AWS service %q is not among those described, which are %v: add it to the aws.API", name, a.names())
 }
 
 // addressOf returns the service and the region that a request is for. Its signature says both, wherever it was sent.

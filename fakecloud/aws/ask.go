@@ -26,8 +26,8 @@ func (c *call) ask(tx transaction.Tx, route, id string, body jsonvalue.Object) (
 	cloud := &insideCall{tx: tx}
 	response, err := c.service.kit.Serve(cloud, request)
 	if e, isOurs := errors.AsType[*fakecloud.Error](err); isOurs {
-		// The kit's own path would mean nothing to a user.
-		return nil, c.refuse("%s", strings.TrimPrefix(e.Detail, method+" "+request.URL.Path+": "))
+		// The kit's own path would mean nothing to a user, and all parameters reach it in a body.
+		return nil, c.refuse("%s", strings.NewReplacer(method+" "+request.URL.Path+": ", "", "the body's field", "the parameter").Replace(e.Detail))
 	} else if err != nil || cloud.err != nil {
 		return nil, errors.Join(err, cloud.err)
 	}

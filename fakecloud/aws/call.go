@@ -74,8 +74,10 @@ func (c *call) intent() transaction.Intent {
 		intent.Name = cmp.Or(asked.ID, jsonvalue.Text(jsonvalue.Get(c.givenFields(), a.resource.Unique)))
 	}
 	intent.Resolve = func(tx transaction.Tx) (history.Op, fakecloud.Key) {
-		c.key = c.followVia(tx, asked)
-		if _, exists := tx.Peek(c.key); exists && a.Does == create && a.resource.Idempotent {
+		if asked.ID != "" && a.Does != create && a.IDParam != "" {
+			c.key = c.resolve(tx, asked.ID)
+		}
+		if _, exists := tx.Peek(c.key); exists && (a.Does == restore || (a.Does == create && a.resource.Idempotent)) {
 			// It makes nothing, so the checks of creates must not count it.
 			return history.CloudUpdate, c.key
 		}
@@ -84,26 +86,17 @@ func (c *call) intent() transaction.Intent {
 	return intent
 }
 
-// followVia returns the resource for which another stands, if the key in fact names that other.
-func (c *call) followVia(tx transaction.Tx, asked fakecloud.Key) fakecloud.Key {
-	if via := c.service.resourceOf(c.action.Via); via != nil {
-		other, _ := tx.Peek(via.key(via.idIn(asked.ID, c.region)))
-		for _, k := range via.linkedFrom(other) {
-			if k.Kind == asked.Kind {
-				return k
-			}
-		}
-	}
-	return asked
-}
-
 func (c *call) carryOut(tx transaction.Tx) (*http.Response, error) {
 	a := c.action
 	if a.resource == nil {
 		return c.reply(c.requestValues), nil
 	}
 	if a.writesToExisting() {
-		if err := c.checkConditions(tx); err != nil {
+		shown, err := c.findWritable(tx, c.key)
+		if err == nil {
+			err = c.checkConditions(tx, shown)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -117,7 +110,7 @@ func (c *call) carryOut(tx transaction.Tx) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.reply(c.valuesOf(shown)), nil
+	return c.reply(c.valuesOf(a.resource, shown)), nil
 }
 
 // act carries out an action on one resource, and returns that as the kit shows it.
@@ -132,9 +125,7 @@ func (c *call) act(tx transaction.Tx) (jsonvalue.Object, error) {
 	case a.Does == remove:
 		return c.remove(tx)
 	case a.Does == restore:
-		if _, err := c.ask(tx, c.service.kitRoute(a.resource, http.MethodPost, recoverStep, true), c.key.ID, nil); err != nil {
-			return nil, err
-		}
+		return c.restore(tx)
 	}
 	return c.askAction(tx, c.params)
 }
@@ -142,34 +133,6 @@ func (c *call) act(tx transaction.Tx) (jsonvalue.Object, error) {
 // askAction has the kit carry out the route that stands for the call's action.
 func (c *call) askAction(tx transaction.Tx, body jsonvalue.Object) (jsonvalue.Object, error) {
 	return c.ask(tx, c.service.kitRouteOf(c.action), c.key.ID, body)
-}
-
-func (c *call) list(tx transaction.Tx) (*http.Response, error) {
-	r := c.action.resource
-	body := jsonvalue.Clone(c.params).(jsonvalue.Object)
-	for _, s := range r.Selectors {
-		// A list of what belongs to another resource needs that to be visible.
-		if l, isLink := r.linkAt(cmp.Or(s.Field, s.Param)); isLink && c.text(s.Param) != "" {
-			id := l.to.idIn(c.text(s.Param), c.region)
-			if l.to.isBuiltIn(id) {
-				return nil, c.refuse("%s is AWS's own, and no list can select by it", id)
-			}
-			if _, err := c.read(tx, l.to.key(id)); err != nil {
-				return nil, err
-			}
-			jsonvalue.Set(body, s.Param, id)
-		}
-	}
-	page, err := c.askAction(tx, body)
-	if err != nil {
-		return nil, err
-	}
-	items := jsonvalue.Items(page["items"])
-	for i, shown := range items {
-		items[i] = c.action.item.Fill(c.valuesOf(shown.(jsonvalue.Object)))
-	}
-	page["count"], page["more"] = len(items), page["more"] == true
-	return c.reply(template.WithValues(page, c.requestValues)), nil
 }
 
 // reply fills in the action's reply and its headers.

@@ -100,6 +100,8 @@ func (c *compiler) compileResource(r *resource, at string) {
 	}
 	for _, s := range r.Selectors {
 		c.require(s.Param != "", at+".selectors", "a selector needs a param")
+		field := cmp.Or(s.Field, s.Param)
+		c.require(r.ServerFields[field] == "", at+".selectors", "a selector cannot compare the server's field %s; for the ID or the ARN, give the field %q", field, byID)
 	}
 }
 
@@ -122,7 +124,8 @@ func (c *compiler) kindNames() []string {
 // compileForm checks the template of an ARN or a URL, and lets requests name the resource by that.
 func (c *compiler) compileForm(r *resource, text, at string) {
 	c.checkPlaceholders(template.OfText(text), []string{"id", "account", "region", "self", "uid"}, at)
-	if pattern, names := template.Pattern(withAccount(text)); slices.Contains(names, "id") {
+	if text != "" {
+		pattern, names := template.Pattern(withAccount(text))
 		r.forms = append(r.forms, form{Regexp: pattern, names: names})
 	}
 }
@@ -146,7 +149,9 @@ func (c *compiler) parseTemplate(text string, roots []string, at string) templat
 func (c *compiler) checkPlaceholders(t template.Template, roots []string, at string) {
 	for _, name := range t.Names() {
 		root, part, hasPart := strings.Cut(name, ".")
-		if c.requireOneOf(root, roots, at, "placeholder") && hasPart && !slices.Contains(objectRoots, root) {
+		if slices.Contains(optionalRoots, root) && slices.Contains(roots, "state") && !slices.Contains(roots, root) {
+			c.require(false, at, "{%s} needs the resource to give its %s", root, root)
+		} else if c.requireOneOf(root, roots, at, "placeholder") && hasPart && !slices.Contains(objectRoots, root) {
 			c.requireOneOf(part, sortedKeys(modifiers), at, "form of a value")
 		}
 	}

@@ -53,7 +53,7 @@ func (c *compiler) checkWork(a *action, at string) {
 
 func (c *compiler) checkConditions(a *action, at string) {
 	at += ".requires"
-	c.require(len(a.Requires) == 0 || a.writesToExisting(), at, "requires is for an action that writes to a resource which exists")
+	c.require(len(a.Requires) == 0 || a.writesToExisting() || a.Does == restore, at, "requires is for an action that writes to a resource which exists")
 	for _, cond := range a.Requires {
 		c.require(cond.Value != "" && (cond.Is == "") != (cond.IsNot == ""), at, "a condition needs a value, and one of is and isNot")
 		_, err := parseError(cond.Error, invalid)
@@ -94,6 +94,10 @@ func (c *compiler) compileReply(a *action, at string) {
 	members, isObject := shape.(jsonvalue.Object)
 	isRESTXML := c.spec.Protocol == awswire.RESTXML
 	c.require(isObject || (shape == "{resource}" && !isRESTXML), at+".reply", "the reply must be a mapping")
+	for _, key := range sortedKeys(members) {
+		isBare := c.spec.Protocol.IsXML() && (members[key] == "{items}" || members[key] == "{tags}")
+		c.require(!isBare, at+".reply", "in XML the items of a list have a name, as in {%s: {member: \"%s\"}}", key, members[key])
+	}
 	c.require(!isRESTXML || len(members) <= 1, at+".reply", "the reply must have one key, which is its root element")
 }
 
@@ -115,7 +119,7 @@ func (c *compiler) checkClash(a *action, at string) {
 	}
 	for _, earlier := range c.actions {
 		if earlier.name == a.name {
-			c.require(namesByARN(earlier) && namesByARN(a), at, "%s is described twice, which needs an idParam and an arn with {id} on each resource", a.name)
+			c.require(namesByARN(earlier) && namesByARN(a), at, "%s is described twice, which needs an idParam and an arn on each resource", a.name)
 		} else {
 			c.require(a.route.shape == "" || a.route.shape != earlier.route.shape, at+".route", "%s and %s have the same route", earlier.name, a.name)
 		}

@@ -54,6 +54,7 @@ type resourceSpec struct {
 	// Defaults is one template, so that a text in it which holds JSON, as a policy does, stays a text.
 	Defaults     string                     `yaml:"defaults,json"`
 	ServerFields map[string]string          `yaml:"serverFields,json"`
+	ShownAs      map[string]string          `yaml:"shownAs,json"`
 	Immutable    []string                   `yaml:"immutable"`
 	DriftField   string                     `yaml:"driftField"`
 	StateField   string                     `yaml:"stateField"`
@@ -138,6 +139,8 @@ type selector struct {
 type softDelete struct {
 	Retention time.Duration `yaml:"retention"`
 	Visible   bool          `yaml:"visible"`
+	// Unlisted keeps a tombstone that is Visible out of lists.
+	Unlisted bool `yaml:"unlisted"`
 	// Fields are the server's fields in which a tombstone differs.
 	Fields map[string]string `yaml:"fields,json"`
 }

@@ -122,6 +122,10 @@ func messageFor(why cause, e *fakecloud.Error) string {
 		return fmt.Sprintf("It is in use by the %s %s.", e.Key.Kind, e.Key.ID)
 	case deleted:
 		return fmt.Sprintf("The %s %s has been deleted, and is not yet gone.", e.Key.Kind, e.Key.ID)
+	case tokenMismatch:
+		return "The token belongs to an earlier request, which had other parameters or whose resource is gone."
+	case invalid:
+		return e.Detail
 	case throttled:
 		return "Rate exceeded"
 	}

@@ -95,7 +95,7 @@ func (c *compiler) collectionOf(r *resource) rest.Collection {
 	collection := rest.Collection{
 		Kind: r.Kind, Get: c.kitRoute(r, http.MethodPost, readStep, true), ListEnvelope: "items",
 		IDField: idField, NameField: cmp.Or(r.Unique, ownPrefix), IDs: r.IDs, IDPrefix: r.IDPrefix,
-		TagsField: tagsField, StateField: r.stateField(), States: r.States, DriftField: r.DriftField, Immutable: r.Immutable,
+		TagsField: tagsField, StateField: r.stateField(), States: r.States, DriftField: r.DriftField, Immutable: r.Immutable, ShownAs: r.ShownAs,
 		ServerFields:      map[string]string{createdField: `"{created.millis}"`, updatedField: `"{updated.millis}"`},
 		Replies:           map[rest.Verb]string{rest.Delete: `"{resource}"`},
 		DeletedWithParent: r.DeletedWithParent, Defaults: map[string]string{}, References: map[string]string{},
@@ -117,10 +117,7 @@ func (c *compiler) collectionOf(r *resource) rest.Collection {
 		}
 	}
 	for _, s := range r.Selectors {
-		field := cmp.Or(s.Field, s.Param)
-		if l, isLink := r.linkAt(field); isLink {
-			field = l.idsField()
-		}
+		field, _ := r.selects(s)
 		collection.Selectors = append(collection.Selectors, rest.Selector{Body: s.Param, Field: field, Match: s.Match})
 	}
 	if p := r.Paging; p != nil {
@@ -141,13 +138,6 @@ func (c *compiler) collectionOf(r *resource) rest.Collection {
 const defaultPageSize = 100
 
 func (r *resource) stateField() string { return cmp.Or(r.StateField, stateField) }
-
-func (r *resource) linkAt(path string) (link, bool) {
-	if i := slices.IndexFunc(r.links, func(l link) bool { return l.path == path }); i >= 0 {
-		return r.links[i], true
-	}
-	return link{}, false
-}
 
 func (c *compiler) kitAction(a *action) rest.Action {
 	given := rest.Action{Route: c.kitRouteOf(a), IgnoredParams: a.usedParams(), Sets: forKit(a.Sets), Adds: forKit(a.Adds), Removes: forKit(a.Removes)}

@@ -41,7 +41,7 @@ var _ = Describe("A description's file", func() {
 		Entry(nil, "    Make: {}", "13: Make must say what it does"),
 		Entry(nil, "    Show: {does: get}", "13: Show needs a reply"),
 		Entry(nil, "    Show: {does: get, reply: {A: '{arns}'}}", `13: .*did you mean "arn"`),
-		Entry(nil, "    Show: {does: get, reply: {A: '{tags}'}}", `13: there is no placeholder "tags"`),
+		Entry(nil, "    Show: {does: get, reply: {A: '{tags}'}}", "13: {tags} needs the resource to give its tags"),
 		Entry(nil, "    Show: {does: get, reply: {A: '{id.escape}'}}", `13: .*did you mean "escaped"`),
 		Entry(nil, "    Show: {does: get, reply: [a]}", "13: the reply must be a mapping"),
 		Entry(nil, "    Show: {does: get, reply: {}, route: GET /a}", "13: only rest-json and rest-xml have routes"),
@@ -59,6 +59,7 @@ var _ = Describe("A description's file", func() {
 		Entry(nil, "  errors: {throttled: Slow 200}", "13: .*not the status of an error"),
 		Entry(nil, "  errors: {gone: NotFound}", `13: .*unknown value "gone"`),
 		Entry(nil, "  references: {Box: box}", `13: there is no kind "box"`),
+		Entry(nil, "  selectors: [{param: Id}]\n  serverFields: {Id: '{id}'}", "13: a selector cannot compare the server's field Id"),
 		Entry(nil, "  ids: uuid", "7: callers choose this id"),
 		Entry(nil, "  deploysIn: 1m", "13: deploysIn needs states"),
 		Entry(nil, "  tags: {param: Tags, key: Key}", "13: tags needs"),
@@ -74,9 +75,14 @@ var _ = Describe("A description's file", func() {
 	},
 		Entry(nil, "  A: {reply: {A: 1}}", "5: A: the route needs a method"),
 		Entry(nil, "  A: {reply: {A: 1}, route: 'GET /a{b}'}", "5: .*one whole segment"),
+		Entry(nil, "  A: {reply: {A: 1}, route: 'GET /a?b={b}'}", "5: .*the query of a route"),
 		Entry(nil, "  A: {reply: {A: 1, B: 2}, route: GET /a}", "5: .*root element"),
 		Entry(nil, "  A: {reply: {A: 1}, route: 'GET /{a}'}\n  B: {reply: {A: 1}, route: 'GET /{b}'}", "6: A and B have the same route"),
 	)
+
+	It("must name the items of a list in XML", func() {
+		Expect(parse(strings.Replace(thingFile, "json-1.1", "query", 1) + "    All: {does: list, reply: {Things: '{items}'}}")).Error().To(MatchError(ContainSubstring("13: in XML the items of a list have a name")))
+	})
 
 	It("has a schema, whose every key the manual explains", func() {
 		manual, err := os.ReadFile("../../docs/aws.md")

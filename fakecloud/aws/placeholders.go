@@ -23,7 +23,9 @@ var (
 	commonRoots   = []string{"account", "region", "now"}
 	requestRoots  = []string{"body", "header"}
 	pageRoots     = []string{"items", "count", "next", "more", "size"}
-	resourceRoots = []string{"id", "arn", "url", "uid", "etag", "state", "created", "updated", "expires", "tags", "self"}
+	resourceRoots = []string{"id", "uid", "etag", "state", "created", "updated", "expires", "self"}
+	// optionalRoots need the resource to have the field of that name.
+	optionalRoots = []string{"arn", "url", "tags"}
 	objectRoots   = []string{"body", "header", "self", "resource"}
 )
 
@@ -60,14 +62,10 @@ func withModifiers(plain template.Lookup) template.Lookup {
 // roots returns those of the placeholders in a template about one of these resources.
 func (r *resource) roots() []string {
 	roots := slices.Concat(commonRoots, resourceRoots)
-	if r.Tags == nil {
-		roots = slices.DeleteFunc(roots, func(root string) bool { return root == "tags" })
-	}
-	if r.ARN == "" {
-		roots = slices.DeleteFunc(roots, func(root string) bool { return root == "arn" })
-	}
-	if r.URL == "" {
-		roots = slices.DeleteFunc(roots, func(root string) bool { return root == "url" })
+	for i, given := range []bool{r.ARN != "", r.URL != "", r.Tags != nil} {
+		if given {
+			roots = append(roots, optionalRoots[i])
+		}
 	}
 	for _, l := range r.links {
 		roots = append(roots, l.to.Kind)
@@ -96,9 +94,9 @@ func (c *call) requestValues(name string) any {
 	})(name)
 }
 
-// valuesOf returns the lookup of all placeholders about the call's kind of resource, for one as the kit shows it.
-func (c *call) valuesOf(shown jsonvalue.Object) template.Lookup {
-	r, protocol := c.action.resource, c.service.spec.Protocol
+// valuesOf returns the lookup of all placeholders about a resource, as the kit shows it.
+func (c *call) valuesOf(r *resource, shown jsonvalue.Object) template.Lookup {
+	protocol := c.service.spec.Protocol
 	fields := jsonvalue.Clone(shown).(jsonvalue.Object)
 	maps.DeleteFunc(fields, func(name string, _ any) bool { return strings.HasPrefix(name, ownPrefix) || name == r.StateField })
 	values := jsonvalue.Object{

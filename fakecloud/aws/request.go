@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/soaksim/soaksim/fakecloud/internal/jsonvalue"
-	"github.com/soaksim/soaksim/fakecloud/internal/template"
 )
 
 const maxBodyBytes = 16 << 20
@@ -74,57 +73,3 @@ func (c *call) chooseAction(name string) error {
 }
 
 func (c *call) text(param string) string { return jsonvalue.Text(jsonvalue.Get(c.params, param)) }
-
-// locate finds the ID that the request gives its resource, and its token.
-func (c *call) locate() error {
-	a, r := c.action, c.action.resource
-	if r == nil {
-		return nil
-	}
-	c.key.Kind = r.Kind
-	lacking := ""
-	switch {
-	case a.Does == list:
-	case a.Does != create && a.IDParam != "":
-		c.key.ID = r.idIn(c.text(a.IDParam), c.region)
-		if c.key.ID == "" {
-			lacking = a.IDParam
-		}
-	default:
-		c.key.ID = template.FillText(r.ID, func(name string) any {
-			path, isParam := strings.CutPrefix(name, "body.")
-			value := c.requestValues(name)
-			if isParam && value == nil {
-				value = jsonvalue.Get(r.defaults, path)
-			}
-			if jsonvalue.Text(value) == "" {
-				lacking = path
-			}
-			return value
-		})
-	}
-	switch {
-	case lacking != "":
-		return rejected("the request needs the parameter %s", lacking)
-	case r.isBuiltIn(c.key.ID):
-		return c.refuse("%s is AWS's own, and can only be referred to", c.key.ID)
-	case a.Does == create:
-		c.token = c.text(r.Token)
-	}
-	return nil
-}
-
-// idIn returns the ID in an ARN or a URL of one of these resources in a region, and any other text as it is.
-func (r *resource) idIn(text, region string) string {
-	for _, f := range r.forms {
-		groups := f.FindStringSubmatch(text)
-		if i := slices.Index(f.names, "region"); groups != nil && (i < 0 || groups[i+1] == region) {
-			return groups[slices.Index(f.names, "id")+1]
-		}
-	}
-	return text
-}
-
-func (r *resource) isBuiltIn(id string) bool {
-	return r.BuiltIn != "" && strings.HasPrefix(id, r.BuiltIn)
-}

@@ -41,6 +41,9 @@ func parseRoute(text string) (route, error) {
 	if err != nil {
 		return route{}, err
 	}
+	if strings.Contains(parts[3], "{") {
+		return route{}, errors.New("the query of a route holds only what must be there as it is written; all else in a query is a parameter")
+	}
 	r := route{method: parts[1], segments: splitPath(parts[2]), query: query, shape: parts[1] + query.Encode(), rank: len(query)}
 	r.status, _ = strconv.Atoi(parts[4]) // One that is left out gives 0.
 	for _, s := range r.segments {

@@ -31,14 +31,23 @@ var _ = Describe("A request", func() {
 		Expect(send(a)).To(And(HavePrefix("refused"), ContainSubstring(message)))
 		Expect(a.Resources()).To(BeEmpty())
 	},
-		Entry(nil, `"s3" is not described`, func(a account) string { return a.send("s3", "GET /", "", signedFor("eu-west-1", "s3")...) }),
+		Entry(nil, `"s3" is not among those described, which are [ec2 cloudfront`, func(a account) string { return a.send("s3", "GET /", "", signedFor("eu-west-1", "s3")...) }),
 		Entry(nil, "not signed", func(a account) string { return a.send("s3", "GET /", "") }),
 		Entry(nil, "kms has no action Encrypt", func(a account) string { return a.call("kms", "Encrypt", "") }),
 		Entry(nil, "sts has no action AssumeRole", func(a account) string { return a.send("sts", "POST /", "Action=AssumeRole") }),
 		Entry(nil, "no action GET /2020-05-31/function", func(a account) string { return a.send("cloudfront", "GET /2020-05-31/function", "") }),
-		Entry(nil, `kms ListKeys: the API's description has no use for the body's field "Owner"`, func(a account) string { return a.call("kms", "ListKeys", `{"Owner":"a"}`) }),
-		Entry(nil, `field "Staging"`, func(a account) string { return a.send("cloudfront", "GET /2020-05-31/distribution?Staging=true", "") }),
+		Entry(nil, `kms ListKeys: the API's description has no use for the parameter "Owner"`, func(a account) string { return a.call("kms", "ListKeys", `{"Owner":"a"}`) }),
+		Entry(nil, `parameter "Staging"`, func(a account) string { return a.send("cloudfront", "GET /2020-05-31/distribution?Staging=true", "") }),
 		Entry(nil, "no header X-Amz-Owner", func(a account) string { return a.call("kms", "CreateKey", "", "X-Amz-Owner", "a") }),
+		Entry(nil, "has no KeyId, by which the description finds its kms-key; it has [KeyID]", func(a account) string { return a.call("kms", "DescribeKey", `{"KeyID":"a"}`) }),
+		Entry(nil, "no CallerReference", func(a account) string { return a.send("cloudfront", "POST /2020-05-31/distribution", "<A/>") }),
+		Entry(nil, "does not fit the key", func(a account) string { return a.call("kms", "CreateKey", `{"Tags":[{"Key":"a"}]}`) }),
+		Entry(nil, "tags in Tags.a, and the description looks for them in tags", func(a account) string {
+			return a.call("sqs", "CreateQueue", `{"QueueName":"a","Tags":{"a":"b"}}`)
+		}),
+		Entry(nil, "tags in Tags.Tag", func(a account) string {
+			return a.send("iam", "POST /", "Action=CreateRole&RoleName=a&Tags.Tag.1.Key=a")
+		}),
 		Entry(nil, "parameter DryRun", func(a account) string { return a.call("kms", "CreateKey", `{"DryRun":true}`) }),
 		Entry(nil, "parameter _tags", func(a account) string { return a.call("kms", "CreateKey", `{"_tags":{}}`) }),
 		Entry(nil, "parameter Extra", func(a account) string {
@@ -61,7 +70,7 @@ var _ = Describe("A request", func() {
 
 	It("that is bad is answered as invalid, and one that a fault rejects as denied", func() {
 		a := open(all, "", "{kind: error, action: CreateKey, definite: true}")
-		Expect(a.call("kms", "DescribeKey", "")).To(MatchRegexp("^400 .*ValidationException.*KeyId"))
+		Expect(a.call("kms", "DescribeKey", `{"KeyId":""}`)).To(MatchRegexp("^400 .*ValidationException.*KeyId"))
 		Expect(a.call("kms", "ListKeys", `{"Marker":"x"}`)).To(MatchRegexp("^400 .*ValidationException.*Marker"))
 		Expect(a.call("kms", "CreateKey", "")).To(MatchRegexp("^400 .*AccessDeniedException"))
 	})
@@ -123,6 +132,61 @@ var _ = Describe("A request", func() {
 			Expect(a.call("things", "Show", `{"Arn":"arn:aws:things:eu-west-1:123456789012:`+kind+`/a"}`)).To(Equal(`200 {"Kind":"` + kind + `"}`))
 		}
 		Expect(a.call("things", "Show", `{"Arn":"a"}`)).To(MatchRegexp("^refused .*no resource with an ARN"))
+	})
+
+	It("finds a resource by its whole ARN, where that has more than its ID", func() {
+		a := open(aws.API{Services: []aws.Service{aws.Must(parse(strings.Replace(thingFile, "/{id}", "/{id}-{uid}", 1) + "  idParam: Id"))}}, "")
+		a.call("things", "CreateThing", `{"Name":"app"}`)
+		byARN := strings.Replace(strings.TrimPrefix(a.call("things", "CreateThing", `{"Name":"app-db"}`), "200 "), "Arn", "Id", 1)
+		Expect(a.call("things", "GetThing", strings.Replace(byARN, "app-db-", "app-db-0", 1))).To(ContainSubstring("NoSuchThing"))
+		Expect(a.call("things", "DeleteThing", byARN)).To(HavePrefix("200"))
+		Expect(a.Resources()).To(ConsistOf(HaveField("ID", "app")))
+	})
+
+	It("may give an ARN only where the description has an idParam", func() {
+		a := open(all, "")
+		a.send("iam", "POST /", "Action=CreateRole&RoleName=a")
+		Expect(a.send("iam", "POST /", "Action=GetRole&RoleName=arn:aws:iam::123456789012:role/a")).To(ContainSubstring("NoSuchEntity"))
+	})
+
+	It("can list the one resource that it names, which must exist", func() {
+		a := open(things(`    All: {does: list, reply: {Things: "{items}"}, item: {Name: "{id}", Parts: "{self.Parts}"}}
+  selectors: [{param: Name, field: "{id}"}, {param: Color, field: Colour}]
+  shownAs: {Parts: {Id: "{value}"}}
+`), "")
+		a.call("things", "CreateThing", `{"Name":"a","Color":"red"}`)
+		a.call("things", "CreateThing", `{"Name":"b","Parts":["x","y"]}`)
+		Expect(a.call("things", "All", `{"Name":"b"}`)).To(Equal(`200 {"Things":[{"Name":"b","Parts":[{"Id":"x"},{"Id":"y"}]}]}`))
+		Expect(a.call("things", "All", `{"Name":"c"}`)).To(ContainSubstring("NoSuchThing"))
+		Expect(a.call("things", "All", `{"Color":"red"}`)).To(MatchRegexp("^refused .*the field Colour, which no thing has"))
+	})
+
+	DescribeTable("sees a tombstone", func(softDelete string, inList bool) {
+		a := open(things("    All: {does: list, reply: {Things: '{items}'}}\n    Restore: {does: recover}\n  softDelete: "+softDelete), "")
+		for _, action := range []string{"CreateThing", "Restore", "DeleteThing", "GetThing"} {
+			Expect(a.call("things", action, `{"Name":"a"}`)).To(HavePrefix("200"))
+		}
+		Expect(strings.Contains(a.call("things", "All", ""), "Name")).To(Equal(inList))
+	},
+		Entry("in gets and in lists", "{visible: true}", true),
+		Entry("in gets alone", "{visible: true, unlisted: true}", false),
+	)
+
+	It("may hold an empty list of tags, but may not cancel a deletion that was never scheduled", func() {
+		a := open(all, "")
+		a.send("iam", "POST /", "Action=CreateRole&RoleName=a&Tags=")
+		Expect(a.send("iam", "POST /", "Action=TagRole&RoleName=a&Tags=")).To(HavePrefix("200"))
+		Expect(a.send("iam", "POST /", "Action=UntagRole&RoleName=a&TagKeys=")).To(HavePrefix("200"))
+		Expect(a.call("kms", "CancelKeyDeletion", `{"KeyId":"`+a.keyID()+`"}`)).To(ContainSubstring("KMSInvalidStateException"))
+	})
+
+	It("is warned of if it lacks the token that its create is said to have", func() {
+		a, warnings := open(things("  token: ClientToken"), ""), make(chan string, 2)
+		a.SetLog(func(message string, _ bool) { warnings <- message })
+		a.call("things", "CreateThing", `{"Name":"a","ClientToken":"t"}`)
+		Expect(warnings).NotTo(Receive())
+		a.call("things", "CreateThing", `{"Name":"b","Token":"t"}`)
+		Expect(warnings).To(Receive(ContainSubstring("CreateThing has no ClientToken")))
 	})
 
 	It("can add and remove items, and set a field that it names", func() {

@@ -46,7 +46,7 @@ type link struct {
 	isParent bool
 }
 
-// A form is a longer text that holds an ID. It has a group for each of names.
+// A form matches a text that can stand for an ID. It has a group for each of names.
 type form struct {
 	*regexp.Regexp
 	names []string

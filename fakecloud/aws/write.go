@@ -3,6 +3,7 @@ package aws
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -60,14 +61,14 @@ func (c *call) addLinks(tx transaction.Tx, fields jsonvalue.Object) error {
 	for _, l := range c.action.resource.links {
 		given, ids := jsonvalue.Get(fields, l.path), []any{}
 		for _, item := range jsonvalue.Items(given) {
-			id := l.to.idIn(jsonvalue.Text(item), c.region)
-			if id == "" || l.to.isBuiltIn(id) {
+			k := c.keyOf(tx, l.to, jsonvalue.Text(item))
+			if k.ID == "" || l.to.isBuiltIn(k.ID) {
 				continue
 			}
-			if _, err := c.findWritable(tx, l.to.key(id)); err != nil {
+			if _, err := c.findWritable(tx, k); err != nil {
 				return err
 			}
-			ids = append(ids, id)
+			ids = append(ids, k.ID)
 		}
 		if given != nil {
 			fields[l.idsField()] = ids
@@ -93,13 +94,9 @@ func (c *call) findWritable(tx transaction.Tx, k fakecloud.Key) (jsonvalue.Objec
 
 func isTombstone(shown jsonvalue.Object) bool { return shown[phaseField] != nil }
 
-// checkConditions refuses a write to a resource that is not there, or is not as the action requires.
-func (c *call) checkConditions(tx transaction.Tx) error {
-	shown, err := c.findWritable(tx, c.key)
-	if err != nil {
-		return err
-	}
-	values := c.valuesOf(shown)
+// checkConditions refuses a write to a resource that is not as the action requires.
+func (c *call) checkConditions(tx transaction.Tx, shown jsonvalue.Object) error {
+	values := c.valuesOf(c.action.resource, shown)
 	for _, cond := range c.action.Requires {
 		value, other := template.FillText(cond.Value, values), template.FillText(cond.Is+cond.IsNot, values)
 		if (value == other) != (cond.Is != "") {
@@ -118,6 +115,9 @@ func (c *call) create(tx transaction.Tx) (jsonvalue.Object, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.Unique != "" && jsonvalue.Get(fields, r.Unique) == nil {
+		return nil, c.refuse("the request has no %s, which the description says is unique", r.Unique)
+	}
 	if r.ID != "" {
 		existing, err := c.checkID(tx, fields)
 		if existing != nil || err != nil {
@@ -126,7 +126,10 @@ func (c *call) create(tx transaction.Tx) (jsonvalue.Object, error) {
 		fields[idField] = c.key.ID
 	}
 	if r.Tags != nil {
-		fields[tagsField] = r.Tags.read(jsonvalue.Get(c.params, r.Tags.Param))
+		fields[tagsField], err = c.tagsIn(r.Tags.Param)
+		if err != nil {
+			return nil, err
+		}
 	}
 	return c.askAction(tx, fields)
 }
@@ -193,4 +196,19 @@ func (c *call) remove(tx transaction.Tx) (jsonvalue.Object, error) {
 	}
 	last[r.stateField()] = r.stateWord(fakecloud.Deleting)
 	return last, nil
+}
+
+// restore brings a tombstone back, and then applies the action's changes. A resource that exists only gets those.
+func (c *call) restore(tx transaction.Tx) (jsonvalue.Object, error) {
+	if shown, err := c.readTruth(tx, c.key); err == nil {
+		if err := c.checkConditions(tx, shown); err != nil {
+			return nil, err
+		}
+	}
+	if _, exists := tx.Peek(c.key); !exists {
+		if _, err := c.ask(tx, c.service.kitRoute(c.action.resource, http.MethodPost, recoverStep, true), c.key.ID, nil); err != nil {
+			return nil, err
+		}
+	}
+	return c.askAction(tx, c.params)
 }

@@ -1,7 +1,7 @@
 apiVersion: soaksim/v1
 name: clean
-description: With no fault and no lag, ACK builds a network and takes it down again.
-targets: [ack]
+description: With no fault and no lag, ACK builds its resources and takes them down again.
+targets: [ack, ack-kms]
 iterations: 200
 duration: 1m
 strict: true

@@ -1,7 +1,7 @@
 apiVersion: soaksim/v1
 name: clean
-description: With no fault and no lag, the provider builds a network and takes it down again.
-targets: [provider-aws]
+description: With no fault and no lag, the provider builds its resources and takes them down again.
+targets: [provider-aws, cloudfront, kms, iam]
 strict: true
 iterations: 200
 duration: 3m

@@ -5,4 +5,6 @@ targets: [provider-aws]
 strict: true
 iterations: 20
 duration: 10m
+settle: 5m
 faults: [{kind: vanish, at: 4m, object: InternetGateway/gateway}]
+expect: {stale-status: all}

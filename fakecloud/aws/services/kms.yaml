@@ -58,7 +58,11 @@ resources:
       ScheduleKeyDeletion:
         does: delete
         reply: {KeyId: "{arn}", KeyState: "{state}", DeletionDate: "{expires}", PendingWindowInDays: "{body.PendingWindowInDays}"}
-      CancelKeyDeletion: {does: recover, sets: {Enabled: false, KeyState: Disabled}, reply: {KeyId: "{arn}"}}
+      CancelKeyDeletion:
+        does: recover
+        requires: [{value: "{state}", is: PendingDeletion, error: KMSInvalidStateException}]
+        sets: {Enabled: false, KeyState: Disabled}
+        reply: {KeyId: "{arn}"}
   # An alias does not keep its key from being scheduled for deletion, and outlasts that.
   - kind: kms-alias
     id: "{body.AliasName}"

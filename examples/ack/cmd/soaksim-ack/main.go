@@ -1,7 +1,8 @@
-// Command soaksim-ack is soaksim with ACK's EC2 controller as its default target.
+// Command soaksim-ack is soaksim with ACK's EC2 controller as its default target, and its KMS controller as another.
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 
@@ -11,9 +12,10 @@ import (
 
 func main() {
 	target, err := ack.Target()
-	if err != nil {
+	kms, kmsError := ack.KMSTarget()
+	if err := errors.Join(err, kmsError); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(2)
 	}
-	cli.Main(target)
+	cli.Main(target, kms)
 }
