@@ -18,7 +18,8 @@
 //
 // [github.com/soaksim/soaksim/fakecloud] is the controller's side of the fake cloud. A
 // controller can call it directly, or keep its own SDK and go through a wire protocol:
-// [github.com/soaksim/soaksim/fakecloud/rest] for a JSON API that you describe, or
+// [github.com/soaksim/soaksim/fakecloud/rest] for a JSON API that you describe,
+// [github.com/soaksim/soaksim/fakecloud/aws] for AWS's services, or
 // [github.com/soaksim/soaksim/fakecloud/ec2]. [github.com/soaksim/soaksim/fakecloud/live]
 // runs the same cloud in real time.
 //

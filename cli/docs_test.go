@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/soaksim/soaksim/fakecloud/aws"
 	"github.com/soaksim/soaksim/fakecloud/rest"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
@@ -80,11 +81,37 @@ var _ = Describe("the docs", func() {
 		}
 	})
 
+	It("count the bugs that they list, each of which make field or the catalogue shows", func() {
+		page, total := pages["../docs/bugs.md"], 0
+		command := regexp.MustCompile("(?m)^\\| ([\\w-]+) \\|.*`\\$S (?:run|replay|audit) (?:--target (\\S+) )?([^ `]+).*` \\|$")
+		for _, section := range strings.Split(page, "\n## ")[1:] {
+			rows := command.FindAllStringSubmatch(section, -1)
+			total += len(rows)
+			Expect(section).To(MatchRegexp(`^[\w ]+: %d\n`, len(rows)))
+			for _, row := range rows {
+				example, target, file := "../examples/"+strings.ToLower(row[1]), row[2], row[3]
+				switch {
+				case strings.HasPrefix(file, "scenarios/"):
+					Expect(filepath.Join(example, file)).To(BeARegularFile())
+				case strings.Contains(file, "/failures/"):
+					causes := strings.TrimSuffix("causes-"+target, "-") + ".txt"
+					Expect(os.ReadFile(filepath.Join(example, causes))).To(ContainSubstring("\n" + strings.TrimSuffix(filepath.Base(file), ".yaml") + " "))
+				case file != "--budget":
+					Expect(scenarios.Load(file)).To(HaveLen(1))
+				}
+			}
+		}
+		Expect(page).To(ContainSubstring("%d distinct causes", total))
+		Expect(pages["../README.md"]).To(ContainSubstring("[%d causes]", total))
+	})
+
 	It("show only scenarios and descriptions that load", func() {
 		for path, page := range pages {
 			for _, block := range codeBlocks(page, "yaml") {
 				if strings.Contains(block, "apiVersion: soaksim/rest/") {
 					Expect(rest.Parse(path, []byte(block))).To(HaveField("Collections", Not(BeEmpty())))
+				} else if strings.Contains(block, "apiVersion: soaksim/aws/") {
+					Expect(aws.Parse(path, []byte(block))).Error().NotTo(HaveOccurred())
 				} else if strings.Contains(block, "apiVersion: soaksim/") {
 					Expect(scenarios.Parse(path, []byte(block))).NotTo(BeEmpty())
 				}
