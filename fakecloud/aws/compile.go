@@ -28,7 +28,7 @@ type compiler struct {
 func compile(d description) (Service, []mistake.Mistake) {
 	d.Service = strings.ToLower(d.Service) // SDKs sign in lower case.
 	c := &compiler{Service: Service{spec: d, handlers: builtInHandlers}}
-	c.require(plainName.MatchString(d.Service), "service", "it needs a service: the name for which SDKs sign their requests, such as sns")
+	c.require(plainName.MatchString(d.Service), "service", "it needs as its service the name for which SDKs sign, such as sns, and %q is not one", d.Service)
 	c.require(d.Protocol != "", "protocol", "it needs a protocol")
 	c.require(len(d.Resources)+len(d.Actions) > 0, "resources", "it needs resources")
 	c.checkErrors(d.Errors, "errors")

@@ -107,16 +107,16 @@ var _ = Describe("A request", func() {
 		Expect(a.call("things", "CreateThing", `{"Name":"a"}`)).To(MatchRegexp("^refused .*another region"))
 	})
 
-	It("takes time only for a resource that has a word for that", func() {
-		const slow = "createTime: 1h, deleteTime: 1h"
-		for more, states := range map[string][]fakecloud.State{"": nil, "  states: {creating: NEW}": {fakecloud.Deleting}} {
-			a := open(things(more), slow)
-			a.call("things", "CreateThing", `{"Name":"a"}`)
-			Expect(a.Resources()[0].State == fakecloud.Ready).To(Equal(states == nil))
-			a.call("things", "DeleteThing", `{"Name":"a"}`)
-			Expect(a.Resources()).To(HaveLen(len(states)))
-		}
-	})
+	DescribeTable("to create or to delete, in a slow cloud,", func(more string, state fakecloud.State, leftAfterDelete int) {
+		a := open(things(more), "createTime: 1h, deleteTime: 1h")
+		a.call("things", "CreateThing", `{"Name":"a"}`)
+		Expect(a.Resources()).To(ConsistOf(HaveField("State", state)))
+		a.call("things", "DeleteThing", `{"Name":"a"}`)
+		Expect(a.Resources()).To(HaveLen(leftAfterDelete))
+	},
+		Entry("takes time if the resource has a word for that", "  states: {creating: NEW}", fakecloud.Creating, 1),
+		Entry("is otherwise immediate", "", fakecloud.Ready, 0),
+	)
 
 	It("chooses by its ARN among the resources that share its action", func() {
 		const show = "    Show: {does: get, idParam: Arn, reply: {Kind: %s}}\n"
