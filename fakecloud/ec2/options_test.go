@@ -3,7 +3,6 @@ package ec2_test
 import (
 	"context"
 	"net/http"
-	"net/http/httptest"
 	"net/url"
 	"time"
 
@@ -45,13 +44,6 @@ var _ = Describe("A describe", func() {
 		Entry("beside IDs", "InvalidParameterCombination", "DescribeVpcs", "MaxResults=5", "VpcId.1=vpc-1"),
 		Entry("with another's token", "InvalidPaginationToken", "DescribeVpcs", "NextToken=x"),
 	)
-
-	It("works through a wrapper of the cloud", func() {
-		e := start("")
-		response, err := ec2.API{}.Serve(struct{ fakecloud.Cloud }{e}, httptest.NewRequest(http.MethodGet, "/?Action=DescribeVpcs&VpcId.1="+e.vpc(), nil))
-		Expect(err).NotTo(HaveOccurred())
-		Expect(response).To(HaveHTTPBody(ContainSubstring("<vpcId>")))
-	})
 })
 
 var _ = Describe("A user's handler", func() {

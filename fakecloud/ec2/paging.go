@@ -48,16 +48,20 @@ func (p *params) page(kind string, ids []string) pageRequest {
 	return page
 }
 
-// cut returns the resources of the page, and the token of the next page or "".
-func (page pageRequest) cut(tx transaction.Tx, all []fakecloud.Resource) (shown []fakecloud.Resource, next string) {
+// cut returns the keys of the resources on the page, and the token of the next page or "".
+func (page pageRequest) cut(tx transaction.Tx, all []fakecloud.Resource) (shown map[fakecloud.Key]bool, next string) {
 	all = slices.DeleteFunc(all, func(r fakecloud.Resource) bool { return tx.Position(r.Key) <= page.after })
 	size := page.size
 	if limit := tx.PageLimit(); limit > 0 {
 		size = min(size, limit)
 	}
-	if size == 0 || len(all) <= size {
-		return all, ""
+	if size > 0 && len(all) > size {
+		tx.Note("later pages have " + humanize.Number(len(all)-size) + " more")
+		all, next = all[:size], strconv.Itoa(tx.Position(all[size-1].Key))
 	}
-	tx.Note("later pages have " + humanize.Number(len(all)-size) + " more")
-	return all[:size], strconv.Itoa(tx.Position(all[size-1].Key))
+	shown = map[fakecloud.Key]bool{}
+	for _, r := range all {
+		shown[r.Key] = true
+	}
+	return shown, next
 }

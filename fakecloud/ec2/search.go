@@ -17,35 +17,35 @@ type search struct {
 	page    pageRequest
 }
 
-// run returns the page, and the token of the next one or "".
-func (q search) run(ctx context.Context, c fakecloud.Cloud) (page []fakecloud.Resource, next string, err error) {
-	var result struct {
-		page []fakecloud.Resource
-		next string
-		done bool
-	}
-	err = q.read(transaction.WithFollower(ctx, func(tx transaction.Tx, found []fakecloud.Resource) {
-		result.page, result.next = q.page.cut(tx, q.narrow(tx, found))
-		result.done = true
+// run returns the page, and the token of the next one or "". It shows what the call returns, which a user's wrapper of the
+// cloud may have changed. A cloud that is not soaksim's runs no follower, so it has no pages, and its tables show as they are stored.
+func (q search) run(ctx context.Context, c fakecloud.Cloud) ([]fakecloud.Resource, string, error) {
+	var onPage map[fakecloud.Key]bool
+	var next string
+	isPaged := q.page != pageRequest{}
+	found, err := q.read(transaction.WithFollower(ctx, func(tx transaction.Tx, found []fakecloud.Resource) {
+		if q.kind == RouteTable {
+			for _, table := range found {
+				completeRouteTable(table, tx.Related)
+			}
+		}
+		if isPaged {
+			onPage, next = q.page.cut(tx, q.narrow(found))
+		}
 	}), c)
 	switch {
 	case err != nil:
 		return nil, "", err
-	case !result.done:
-		return nil, "", unsupported("a cloud that is not soaksim's, or a wrapper of it that does not hand on the context")
+	case isPaged && onPage == nil:
+		return nil, "", unsupported("pages from a cloud that is not soaksim's, or through a wrapper that does not hand on the context")
 	}
-	return result.page, result.next, nil
+	return slices.DeleteFunc(q.narrow(found), func(r fakecloud.Resource) bool { return isPaged && !onPage[r.Key] }), next, nil
 }
 
-// narrow returns those of some resources that the search is for, as EC2 shows them.
-func (q search) narrow(tx transaction.Tx, found []fakecloud.Resource) []fakecloud.Resource {
-	if len(q.ids) > 0 {
+// narrow returns those of some resources that the search is for.
+func (q search) narrow(found []fakecloud.Resource) []fakecloud.Resource {
+	if len(q.ids) > 1 {
 		found = slices.DeleteFunc(found, filter{field: byID, values: q.ids}.rejects)
-	}
-	if q.kind == RouteTable {
-		for _, table := range found {
-			completeRouteTable(table, tx.Related)
-		}
 	}
 	for _, f := range q.filters {
 		found = slices.DeleteFunc(found, f.rejects)
@@ -54,10 +54,10 @@ func (q search) narrow(tx transaction.Tx, found []fakecloud.Resource) []fakeclou
 }
 
 // read makes the search's one call to the cloud, however many IDs there are, and fails if any of those is unknown.
-func (q search) read(ctx context.Context, c fakecloud.Cloud) error {
+func (q search) read(ctx context.Context, c fakecloud.Cloud) ([]fakecloud.Resource, error) {
 	if len(q.ids) == 1 {
-		_, err := c.Get(ctx, key(q.kind, q.ids[0]))
-		return err
+		r, err := c.Get(ctx, key(q.kind, q.ids[0]))
+		return []fakecloud.Resource{r}, err
 	}
 	all, err := c.List(ctx, fakecloud.Query{Kind: q.kind})
 	for _, id := range q.ids {
@@ -65,5 +65,5 @@ func (q search) read(ctx context.Context, c fakecloud.Cloud) error {
 			err = &fakecloud.Error{Code: fakecloud.NotFound, Key: key(q.kind, id)}
 		}
 	}
-	return err
+	return all, err
 }
