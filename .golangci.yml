@@ -206,6 +206,8 @@ linters:
     presets: [std-error-handling]
     rules:
       - {path: _test\.go, text: dot-imports}
+      # Controllers still use the first version of AWS's SDK, so it is tested.
+      - {path: _test\.go, linters: [staticcheck], text: aws-sdk-go is deprecated}
       # Table entries must all have one signature.
       - {path: _test\.go, linters: [unparam]}
 formatters:

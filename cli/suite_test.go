@@ -40,10 +40,14 @@ func launch(args ...string) *gexec.Session {
 	return session
 }
 
+// commandLimit only stops a command that hangs. From a cold cache, the first one that makes an instrumented build
+// compiles the standard library and Kubernetes' again, which takes minutes.
+const commandLimit = 12 * time.Minute
+
 // soaksim runs the command, expects an exit status, and returns its two outputs.
 func soaksim(status int, args ...string) (stdout, stderr string) {
 	GinkgoHelper()
-	session := launch(args...).Wait()
+	session := launch(args...).Wait(commandLimit)
 	stdout, stderr = string(session.Out.Contents()), string(session.Err.Contents())
 	Expect(session.ExitCode()).To(Equal(status), stdout+stderr)
 	return stdout, stderr

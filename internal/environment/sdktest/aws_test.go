@@ -3,9 +3,9 @@ package sdktest_test
 import (
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/feature/ec2/imds"
-	awsv1 "github.com/aws/aws-sdk-go/aws"       //nolint:staticcheck // Controllers still use v1.
-	"github.com/aws/aws-sdk-go/aws/ec2metadata" //nolint:staticcheck // Controllers still use v1.
-	"github.com/aws/aws-sdk-go/aws/session"     //nolint:staticcheck // Controllers still use v1.
+	awsv1 "github.com/aws/aws-sdk-go/aws"
+	"github.com/aws/aws-sdk-go/aws/ec2metadata"
+	"github.com/aws/aws-sdk-go/aws/session"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 )
