@@ -139,6 +139,9 @@ func rejected(format string, args ...any) error {
 	return &fakecloud.Error{Code: fakecloud.Rejected, Detail: fmt.Sprintf(format, args...)}
 }
 
+// emptyParam returns the error for a request that names a resource by an empty text. AWS's models want one character at least.
+func emptyParam(name string) error { return rejected("the parameter %s is empty", name) }
+
 // unsupported returns the error for a request that is not modelled, which fails the run.
 func unsupported(format string, args ...any) error {
 	return &fakecloud.Error{Code: fakecloud.Unsupported, Detail: fmt.Sprintf(format, args...)}

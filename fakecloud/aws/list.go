@@ -66,6 +66,9 @@ func (c *call) prepareSelector(tx transaction.Tx, s selector, body jsonvalue.Obj
 	}
 	for i, text := range given {
 		k := c.keyOf(tx, named, jsonvalue.Text(text))
+		if k.ID == "" {
+			return emptyParam(s.Param)
+		}
 		if named.isBuiltIn(k.ID) {
 			return c.refuse("%s is AWS's own, and no list can select by it", k.ID)
 		}

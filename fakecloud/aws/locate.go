@@ -40,7 +40,7 @@ func (c *call) locate() (err error) {
 		if value == nil {
 			err = c.refuse("the request has no %s, by which the description finds its %s; it has %v", path, r.Kind, sortedKeys(c.params))
 		} else if value == "" && err == nil {
-			err = rejected("the parameter %s is empty", path)
+			err = emptyParam(path)
 		}
 		return value
 	})

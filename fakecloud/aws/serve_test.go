@@ -71,9 +71,23 @@ var _ = Describe("A request", func() {
 	It("that is bad is answered as invalid, and one that a fault rejects as denied", func() {
 		a := open(all, "", "{kind: error, action: CreateKey, definite: true}")
 		Expect(a.call("kms", "DescribeKey", `{"KeyId":""}`)).To(MatchRegexp("^400 .*ValidationException.*KeyId"))
+		Expect(a.call("kms", "ListAliases", `{"KeyId":""}`)).To(MatchRegexp("^400 .*ValidationException.*KeyId"))
+		Expect(a.send("iam", "POST /", "Action=ListAttachedRolePolicies&RoleName=")).To(MatchRegexp("^400 .*InvalidInput.*RoleName"))
 		Expect(a.call("kms", "ListKeys", `{"Marker":"x"}`)).To(MatchRegexp("^400 .*ValidationException.*Marker"))
 		Expect(a.call("kms", "CreateKey", "")).To(MatchRegexp("^400 .*AccessDeniedException"))
 	})
+
+	DescribeTable("may name its resource by any other text", func(name string) {
+		a := open(things("    All: {does: list, reply: {Things: '{items}'}}\n  selectors: [{param: Name, field: '{id}'}]"), "")
+		body := `{"Name":"` + name + `"}`
+		Expect(a.call("things", "All", body)).To(ContainSubstring("NoSuchThing"))
+		for _, action := range []string{"CreateThing", "GetThing", "All", "DeleteThing"} {
+			Expect(a.call("things", action, body)).To(HavePrefix("200"), action)
+		}
+		Expect(a.Resources()).To(BeEmpty())
+	},
+		Entry(nil, " "), Entry(nil, "."), Entry(nil, ".."), Entry(nil, "/"), Entry(nil, "a//b/"), Entry(nil, "%2F"), Entry(nil, "a?b#c"), Entry(nil, "a:b"), Entry(nil, "{region}"),
+	)
 
 	It("is one call, however many steps it takes", func() {
 		a := open(all, "", "{kind: error, op: cloud.*, nth: 5}")
