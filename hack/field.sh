@@ -74,6 +74,8 @@ for part in "$@"; do
   ack)
     "$soaksim" test -C examples/ack -timeout 20m ./...
     "$soaksim" build -C examples/ack -o "$root/bin/soaksim-ack" ./cmd/soaksim-ack
+    # It soaks EC2 without the KMS controller's source.
+    SOAKSIM_ACK_KMS_DIR=$tmp "$root/bin/soaksim-ack" run examples/ack/scenarios/clean.yaml --iterations 5 --out "$tmp/ec2-alone"
     expect_causes ack 800
     expect_causes ack 800 ack-kms
     ;;

@@ -2,20 +2,27 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 
 	"github.com/soaksim/soaksim/cli"
 	"github.com/soaksim/soaksim/examples/ack"
+	"github.com/soaksim/soaksim/soak"
 )
 
 func main() {
 	target, err := ack.Target()
-	kms, kmsError := ack.KMSTarget()
-	if err := errors.Join(err, kmsError); err != nil {
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(2)
 	}
-	cli.Main(target, kms)
+	targets := []*soak.Target{target}
+	// Soaking EC2 must not need the source of the other controller.
+	kms, err := ack.KMSTarget()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "The target ack-kms is left out:", err)
+	} else {
+		targets = append(targets, kms)
+	}
+	cli.Main(targets...)
 }
