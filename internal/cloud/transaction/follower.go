@@ -7,8 +7,8 @@ import (
 )
 
 // A Follower is given what a plain get or list has found, at the instant when that takes effect. It may read
-// more through the Tx as a part of the same call, and is bound by the rules of a transaction. What it changes in their
-// Fields reaches the caller, and not the cloud.
+// more through the Tx as a part of the same call, and is bound by the rules of a transaction. The caller gets the same
+// copies of the resources, and so sees what the follower changes in their Fields.
 type Follower func(tx Tx, found []fakecloud.Resource)
 
 type followerKey struct{}
