@@ -34,6 +34,7 @@ func newExploreCommand(a *app) *cobra.Command {
 	}
 	c.addRunFlags(cmd, a)
 	c.addStrictFlag()
+	c.addNoShrinkFlag()
 	c.flags.IntVar(&c.depth, "depth", 1, "try every placement of up to `N` faults")
 	return cmd
 }
@@ -47,7 +48,7 @@ func (c *exploreCommand) execute(cmd *cobra.Command, refs []string) error {
 		return err
 	}
 	onProgress, clearProgress := newProgress()
-	report, err := soak.Explore(cmd.Context(), target, specs, c.depth, soak.Options{Jobs: c.jobs, Progress: onProgress})
+	report, err := soak.Explore(cmd.Context(), target, specs, c.depth, soak.Options{Jobs: c.jobs, NoShrink: c.noShrink, Progress: onProgress})
 	clearProgress()
 	if err != nil {
 		return err

@@ -31,6 +31,7 @@ func newRunCommand(a *app) *cobra.Command {
 	}
 	c.addRunFlags(cmd, a)
 	c.addStrictFlag()
+	c.addNoShrinkFlag()
 	c.flags.IntVar(&c.iterations, "iterations", 0, "iterations of each run (default: the scenario's)")
 	c.flags.DurationVar(&c.wallTime, "for", 0, "run for this much wall time in all, instead of a number of iterations")
 	c.flags.StringVar(&c.shard, "shard", "", "run only part `I/N` of the iterations, I counting from 0")
@@ -59,7 +60,7 @@ func (c *runCommand) execute(cmd *cobra.Command, refs []string) error {
 		return err
 	}
 	onProgress, clearProgress := newProgress()
-	report, err := soak.Run(cmd.Context(), target, specs, soak.Options{Jobs: c.jobs, Shard: shard, For: c.wallTime, Progress: onProgress})
+	report, err := soak.Run(cmd.Context(), target, specs, soak.Options{Jobs: c.jobs, Shard: shard, For: c.wallTime, NoShrink: c.noShrink, Progress: onProgress})
 	clearProgress()
 	if err != nil {
 		return err

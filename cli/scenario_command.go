@@ -39,6 +39,7 @@ type scenarioCommand struct {
 	jobs        int
 	outDir      string
 	strict      bool
+	noShrink    bool
 }
 
 // addTargetFlags ties c to cmd and a, and adds the flags of any command that reads scenarios
@@ -66,6 +67,11 @@ func (c *scenarioCommand) addRunFlags(cmd *cobra.Command, a *app) {
 // addStrictFlag adds --strict, for a command that gives a verdict on findings.
 func (c *scenarioCommand) addStrictFlag() {
 	c.flags.BoolVar(&c.strict, "strict", false, "fail on shared-resource, churn and lost-secret too")
+}
+
+// addNoShrinkFlag adds --no-shrink, for a command that shrinks the first failure of each finding.
+func (c *scenarioCommand) addNoShrinkFlag() {
+	c.flags.BoolVar(&c.noShrink, "no-shrink", false, "report and save each failure as it was found, without cutting it down")
 }
 
 // load reads the scenarios that refs names, and prints their warnings. It also returns the

@@ -25,7 +25,7 @@ const (
 	Unsupported ProblemKind = "unsupported"
 	// SetupFailed is an error from the target's set-up, manifests or manager that no fault explains.
 	SetupFailed ProblemKind = "setup-failed"
-	// LimitReached is an iteration with more events than the limit.
+	// LimitReached is an iteration that takes more work than a limit allows, which its message names.
 	LimitReached ProblemKind = "limit-reached"
 	// Diverged is an iteration that ran differently the second time. Both
 	// histories are real, so the verdict stands, but a replay may differ.

@@ -27,7 +27,7 @@ func Explore(ctx context.Context, t *Target, specs []scenarios.Spec, depth int, 
 	if depth < 1 {
 		return nil, fmt.Errorf("the depth must be at least 1, not %d", depth)
 	}
-	s, err := newSession(t, specs, Options{Jobs: o.Jobs, Progress: o.Progress})
+	s, err := newSession(t, specs, Options{Jobs: o.Jobs, NoShrink: o.NoShrink, Progress: o.Progress})
 	if err != nil {
 		return nil, err
 	}

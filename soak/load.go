@@ -26,7 +26,7 @@ func (t *Target) loadManifests(compiled *iteration.Target) error {
 	if err != nil {
 		return err
 	}
-	crds, types, err := set.compileCRDs()
+	defined, types, err := set.compileCRDs()
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func (t *Target) loadManifests(compiled *iteration.Target) error {
 	if len(set.objects) == 0 {
 		return errors.New("all that Objects holds is also among the CRDs or the Fixtures, so the workload has nothing to create")
 	}
-	compiled.Kinds, err = t.kindReaders(crds, set.objects)
+	compiled.Kinds, err = t.kindReaders(defined, set.objects)
 	if err != nil {
 		return err
 	}

@@ -1,17 +1,13 @@
 package soak
 
 import (
-	"errors"
-	"reflect"
 	"slices"
-	"sort"
+	"sync"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	kjson "sigs.k8s.io/json"
 
-	"github.com/soaksim/soaksim/internal/kube"
 	"github.com/soaksim/soaksim/internal/manifest"
 )
 
@@ -29,6 +25,8 @@ func isNamespace(m manifest.Manifest) bool        { return kindOf(m) == namespac
 type manifestSet struct {
 	*manifest.Reader
 	crds, fixtures, objects []manifest.Manifest
+	// readingLate guards the Reader once the target has been loaded, when any goroutine may ask for a CRD's schemas.
+	readingLate sync.Mutex
 }
 
 // readManifests reads the target's files. One file, such as a chart's output, may hold both CRDs and other objects.
@@ -64,7 +62,7 @@ func (s *manifestSet) readBesideCRDs(paths []string) ([]manifest.Manifest, error
 	all, err := s.Read(paths...)
 	crds, others := partition(all, isCRD)
 	for _, m := range crds {
-		if !slices.ContainsFunc(s.crds, func(known manifest.Manifest) bool { return reflect.DeepEqual(known.Object, m.Object) }) {
+		if !slices.ContainsFunc(s.crds, func(known manifest.Manifest) bool { return known.GetName() == m.GetName() && known.Equal(m) }) {
 			return nil, m.Source.Errorf("the CRD %s is not among the target's CRDs; name this file there too", m.GetName())
 		}
 	}
@@ -86,54 +84,6 @@ func (s *manifestSet) warnOfUnused(besideCRDs []manifest.Manifest) {
 	}
 }
 
-// compileCRDs returns the CRDs, and the kinds that an API server with them serves.
-func (s *manifestSet) compileCRDs() ([]*apiextensionsv1.CustomResourceDefinition, *kube.Types, error) {
-	distinct, err := dropRepeats(s.crds, map[string]manifest.Manifest{}, (*unstructured.Unstructured).GetName)
-	if err != nil {
-		return nil, nil, err
-	}
-	crds := make([]*apiextensionsv1.CustomResourceDefinition, len(distinct))
-	for i, m := range distinct {
-		crds[i], err = s.decodeCRD(m)
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-	types, err := kube.Compile(crds...)
-	if err != nil {
-		// The CRD at fault is the first that cannot be compiled along with those before it.
-		culprit := sort.Search(len(crds)-1, func(i int) bool {
-			_, err := kube.Compile(crds[:i+1]...)
-			return err != nil
-		})
-		if len(crds) > 0 {
-			err = distinct[culprit].Source.Errorf("%v", err)
-		}
-	}
-	return crds, types, err
-}
-
-func (s *manifestSet) decodeCRD(m manifest.Manifest) (*apiextensionsv1.CustomResourceDefinition, error) {
-	if m.GroupVersionKind().GroupVersion() != apiextensionsv1.SchemeGroupVersion {
-		return nil, notACRD(m)
-	}
-	crd := &apiextensionsv1.CustomResourceDefinition{}
-	data, err := m.MarshalJSON()
-	if err != nil {
-		return nil, m.Source.Errorf("%v", err)
-	}
-	unknown, err := kjson.UnmarshalStrict(data, crd, kjson.DisallowUnknownFields)
-	if err != nil {
-		return nil, m.Source.Errorf("%v", err)
-	}
-	for _, err := range unknown {
-		if field, ok := errors.AsType[kjson.FieldError](err); ok {
-			s.warnOfUnknownField(m, field.FieldPath())
-		}
-	}
-	return crd, nil
-}
-
 func (s *manifestSet) warnOfUnknownField(m manifest.Manifest, field string) {
 	s.Warnf(m.PositionOf(field), "%s %s has the unknown field %q, which the API server drops", m.GetKind(), m.GetName(), field)
 }
@@ -148,7 +98,7 @@ func dropRepeats[K comparable](manifests []manifest.Manifest, seen map[K]manifes
 		case !isRepeat:
 			seen[keyOf(m.Unstructured)] = m
 			distinct = append(distinct, m)
-		case !reflect.DeepEqual(earlier.Object, m.Object):
+		case !earlier.Equal(m):
 			return nil, m.Source.Errorf("%s %s already exists, with other contents, at %s", m.GetKind(), m.GetName(), earlier.Source)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/soaksim/soaksim/internal/iteration"
@@ -16,11 +15,8 @@ import (
 // kindReaders returns a reader for each kind of object that stands for a cloud resource. Those are the kinds that Kinds
 // names, and the other kinds among Objects that a CRD defines, which are read by the default conventions. The rest
 // of Objects are of built-in kinds, and only support those.
-func (t *Target) kindReaders(crds []*apiextensionsv1.CustomResourceDefinition, objects []manifest.Manifest) (map[schema.GroupKind]iteration.Kind, error) {
-	var defined, custom, builtIn []schema.GroupKind
-	for _, crd := range crds {
-		defined = append(defined, schema.GroupKind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind})
-	}
+func (t *Target) kindReaders(defined []schema.GroupKind, objects []manifest.Manifest) (map[schema.GroupKind]iteration.Kind, error) {
+	var custom, builtIn []schema.GroupKind
 	for _, m := range objects {
 		switch kind := kindOf(m); {
 		case slices.Contains(custom, kind) || slices.Contains(builtIn, kind):

@@ -20,6 +20,8 @@ type Options struct {
 	Shard *result.Shard
 	// For, if set, replaces the iteration counts: the runs share this much wall time. Only Run and Audit take it.
 	For time.Duration
+	// NoShrink reports each failure as it was found, which is quicker and gives a longer story. Only Run and Explore take it.
+	NoShrink bool
 	// Progress, if set, is called after each iteration, from one goroutine at a time.
 	Progress func(Progress)
 }

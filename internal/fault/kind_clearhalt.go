@@ -14,8 +14,8 @@ func init() {
 // it could not tell whether its create took effect. The human removes the pending stamp. A
 // careful one first looks for the resource in the cloud, and records its ID on the object.
 func planClearHalt(w World, f Firing) *Action {
-	return onObject(w, f, isHalted, func(o Object) {
-		_, id := o.Halt()
+	return onObject(w, f, Object.IsHalted, func(o Object) {
+		id := o.UnrecordedID()
 		o.Update(history.Human, func(m Manifest) {
 			if id != "" && !f.Careless {
 				recorded := o.RecordID(m, id)
@@ -28,9 +28,4 @@ func planClearHalt(w World, f Firing) *Action {
 			touch(m)
 		})
 	})
-}
-
-func isHalted(o Object) bool {
-	halted, _ := o.Halt()
-	return halted
 }

@@ -91,10 +91,11 @@ type Object interface {
 	// Resources returns every key that the IDs which the object records could stand for.
 	// Some may name no resource.
 	Resources() []fakecloud.Key
-	// Halt reports whether the controller has left the object for a human, because it cannot
-	// tell whether its create took effect. If that create made a resource whose ID no object
-	// holds, unrecordedID is that ID.
-	Halt() (halted bool, unrecordedID string)
+	// IsHalted reports whether the controller has left the object for a human, because it cannot
+	// tell whether its create took effect.
+	IsHalted() bool
+	// UnrecordedID returns the ID of a resource that such a create made and that no object holds, or "".
+	UnrecordedID() string
 
 	// EditSpec makes the user's next change to the spec, as the target defines it.
 	EditSpec()

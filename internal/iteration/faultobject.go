@@ -108,16 +108,23 @@ func (o faultObject) Resources() []fakecloud.Key {
 	return keys
 }
 
-// Halt reports whether the controller has left the object for a human, as fault.Object describes.
-func (o faultObject) Halt() (halted bool, unrecordedID string) {
-	halt, halted := o.world.state().HaltOf(o.managed.state.Ref)
-	if halted && !halt.Incomplete() {
-		o.world.refuse(fmt.Errorf("a clear-halt removes the pending stamp, and cannot release %s, which shows its halt in another way", halt.Ref))
+func (o faultObject) IsHalted() bool {
+	now := o.world.state()
+	object := now.Object(o.managed.state.Ref)
+	halted := now.IsHalted(object)
+	if halted && !object.Incomplete() {
+		o.world.refuse(fmt.Errorf("a clear-halt removes the pending stamp, and cannot release %s, which shows its halt in another way", object.Ref))
 	}
-	if len(halt.Unrecorded) > 0 {
-		unrecordedID = halt.Unrecorded[0].ID
+	return halted
+}
+
+func (o faultObject) UnrecordedID() string {
+	for _, halt := range o.world.state().Halts() {
+		if halt.Ref == o.managed.state.Ref && len(halt.Unrecorded) > 0 {
+			return halt.Unrecorded[0].ID
+		}
 	}
-	return halted, unrecordedID
+	return ""
 }
 
 func (o faultObject) EditSpec() {

@@ -49,6 +49,7 @@ func (c *cluster) onChange(change kube.Change) {
 	c.planGarbageCollection()
 	o := cmp.Or(change.New, change.Old)
 	key := c.world.target.Types.KeyOf(o)
+	c.world.noteWrite(key, change.New)
 	if m := c.follow(o, key, change.Old == nil); m != nil {
 		c.noteChange(m, change)
 		if c.writer.isController {

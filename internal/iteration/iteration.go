@@ -18,8 +18,10 @@ type Iteration struct {
 	Seed int64
 	// KeepLogs puts the controller's log lines into the history.
 	KeepLogs bool
-	// KeepShapes fills in Outcome.Shapes.
-	KeepShapes bool
+	// KeepShapes fills in Outcome.Shapes, and KeepWrites Outcome.Writes.
+	KeepShapes, KeepWrites bool
+	// Screened waits only briefly for a leak to be cleaned up, in place of all of the spec's "settle".
+	Screened bool
 	// OnWait, if set, is called by each goroutine of the controller that is about to wait for the scheduler.
 	OnWait func()
 }
@@ -33,6 +35,10 @@ type Outcome struct {
 	Complaints          Complaints
 	// Shapes holds, for each form that the controller gave to the status of an object, when it first did.
 	Shapes map[string]time.Duration
+	// Writes lists the changes to what the API server stores, other than to Events and Leases.
+	Writes []Write
+	// CutShort is set if screening ended a wait. The history is otherwise the same as without screening.
+	CutShort bool
 	// Problem, if set, ended the iteration early. The history must then not be judged.
 	Problem *result.Problem
 	// Warnings name what the controller asked for and the simulator passed over, such as webhooks.

@@ -57,7 +57,7 @@ func (t *kubeTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	case response.Watch != nil:
 		context.AfterFunc(req.Context(), response.Watch.Break)
 	}
-	if response.Code >= http.StatusBadRequest || isLease(r) {
+	if response.Code >= http.StatusBadRequest || isLease(r.Group, r.Kind) {
 		t.reseedJitter()
 	}
 	return response.HTTP(req), nil
@@ -71,9 +71,9 @@ func (t *kubeTransport) reseedJitter() {
 	}
 }
 
-func isLease(r *kube.Request) bool { return r.Kind == "Lease" && r.Group == "coordination.k8s.io" }
-func isEvent(r *kube.Request) bool {
-	return r.Kind == "Event" && (r.Group == "" || r.Group == eventsv1.GroupName)
+func isLease(group, kind string) bool { return kind == "Lease" && group == "coordination.k8s.io" }
+func isEvent(group, kind string) bool {
+	return kind == "Event" && (group == "" || group == eventsv1.GroupName)
 }
 
 // send gets the API server's response to a request, in the way that suits its kind.
@@ -84,9 +84,9 @@ func (t *kubeTransport) send(ctx context.Context, r *kube.Request) (*kube.Respon
 		return t.world.target.Types.Discover(r), nil
 	case r.IsServerSideApply() && !t.world.tracksFieldOwners:
 		return nil, t.startOverWithFieldOwners()
-	case isEvent(r):
+	case isEvent(r.Group, r.Kind):
 		return t.sendEvent(r)
-	case isLease(r):
+	case isLease(r.Group, r.Kind):
 		return t.sendLease(ctx, r)
 	default:
 		return t.sendRecorded(ctx, r)

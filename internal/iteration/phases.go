@@ -12,16 +12,8 @@ import (
 	"github.com/soaksim/soaksim/result"
 )
 
-const (
-	// settleCheckInterval is how often the world is checked for having settled.
-	settleCheckInterval = 5 * time.Second
-	// Once the time for settling is up, judging still waits for a moment with no call in flight.
-	// It looks every quietCheckInterval, for at most maxWaitForQuiet.
-	quietCheckInterval = 10 * time.Millisecond
-	maxWaitForQuiet    = time.Minute
-	// drainTime is the virtual time that the goroutines of killed processes get to run out of retries and return.
-	drainTime = 10 * time.Minute
-)
+// drainTime is the virtual time that the goroutines of killed processes get to run out of retries and return.
+const drainTime = 10 * time.Minute
 
 // play runs the iteration from start to end, and then kills what is left of the controller.
 func (w *world) play() Outcome {
@@ -39,6 +31,8 @@ func (w *world) play() Outcome {
 		InvariantViolations: w.invariantViolations,
 		Complaints:          w.complaints,
 		Shapes:              w.shapes,
+		Writes:              w.writes,
+		CutShort:            w.cutShort,
 		Problem:             w.problem.Load(),
 	}
 	out.Complaints.Errors = w.logs.Errors()
@@ -59,6 +53,7 @@ func (w *world) startChaos() {
 	w.deployment.startReplicas()
 	w.workload.start()
 	w.faults = inject.Start(w.sim, faultWorld{w}, w.spec.Faults, w.spec.Swarm)
+	w.faults.ChaosEnds, w.faults.OnEndless = w.spec.Duration, func(err error) { w.fail(result.LimitReached, err) }
 	w.sim.After(w.spec.Duration, w.startSettle)
 }
 
@@ -82,41 +77,6 @@ func (w *world) end() {
 	w.sim.EnterPhase(history.End)
 	w.inspectObjects()
 	w.sim.Stop()
-}
-
-// whenSettled calls next once the world has converged, or the deadline has come.
-func (w *world) whenSettled(deadline time.Duration, next func()) {
-	hasSettled := false
-	var check func()
-	check = func() {
-		now := w.sim.Now()
-		settled := w.atRest() && w.state().Settled()
-		hasSettled = hasSettled || settled
-		switch {
-		case settled && (now >= deadline || !w.state().MayBeChurning()):
-			next()
-		case now < deadline:
-			w.sim.After(min(settleCheckInterval, deadline-now), check)
-		case hasSettled && now < deadline+w.spec.Settle:
-			// Watching for churn must not get a controller judged in the middle of its loop, and so found stuck.
-			w.sim.After(settleCheckInterval, check)
-		case now < w.spec.Duration+2*w.spec.Checks.StaleAfter && w.state().AnyClaimsHealthWrongly():
-			// Such a claim is allowed for a time, which a short "settle" must not cut off before it is judged.
-			w.sim.After(settleCheckInterval, check)
-		case w.sim.Busy() && now < deadline+maxWaitForQuiet:
-			// Judging now could take a create whose ID is still on its way back for a leak.
-			w.sim.After(quietCheckInterval, check)
-		default:
-			next()
-		}
-	}
-	w.sim.After(min(settleCheckInterval, w.spec.Settle), check)
-}
-
-// atRest reports whether nothing is under way: no call, lag, outage or restart, and no step of a fault.
-func (w *world) atRest() bool {
-	return !w.sim.Busy() && w.sim.Now() >= w.faultsBusyUntil &&
-		w.cloud.AtRest() && w.cluster.atRest() && w.deployment.atRest() && w.faults.AtRest()
 }
 
 // inspectObjects gathers what needs the stored objects themselves, which the history does not hold:

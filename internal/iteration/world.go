@@ -37,6 +37,10 @@ type world struct {
 	complaints          Complaints
 	// shapes is nil unless Iteration.KeepShapes is set.
 	shapes map[string]time.Duration
+	// writes is nil unless Iteration.KeepWrites is set.
+	writes []Write
+	// screened is Iteration.Screened, and cutShort Outcome.CutShort.
+	screened, cutShort bool
 	// webhooks holds, as keys, the path of each webhook that the controller has registered. Any goroutine may add one.
 	webhooks sync.Map
 	// warnings holds, as keys, what the cloud's API has warned of. Any goroutine may add one.
@@ -65,6 +69,10 @@ func newWorld(runner *Runner, it Iteration) *world {
 	if it.KeepShapes {
 		w.shapes = map[string]time.Duration{}
 	}
+	if it.KeepWrites {
+		w.writes = []Write{}
+	}
+	w.screened = it.Screened
 	w.sim.OnWait = it.OnWait
 	w.logs = &controller.Logs{Start: time.Now(), KeepLines: it.KeepLogs, Caller: w.deployment.callingHost}
 	return w

@@ -20,7 +20,7 @@ var webhookTypes = sync.OnceValue(func() *kube.Types {
 	gadget := &crds[1].Spec
 	gadget.Conversion = &apiextensionsv1.CustomResourceConversion{Strategy: apiextensionsv1.WebhookConverter}
 	gadget.Versions[1].SelectableFields = []apiextensionsv1.SelectableField{{JSONPath: ".spec.modern"}}
-	return must(kube.Compile(crds...))
+	return must(compile(crds))
 })
 
 var _ = Describe("a kind whose conversion is not modelled", func() {

@@ -13,32 +13,37 @@ import (
 )
 
 // addCRD checks a CRD, and adds a resource for each version that it serves.
-func (t *Types) addCRD(crd *apiextensionsv1.CustomResourceDefinition) error {
+func (t *Types) addCRD(d Definition) error {
+	crd := withDefaults(d.CustomResourceDefinition)
 	if err := t.checkCRD(crd); err != nil {
 		return err
 	}
 	var versions []*resource
 	var storage *resource
 	for _, v := range crd.Spec.Versions {
-		res, err := customResource(crd, v)
-		if err != nil {
-			return fmt.Errorf("version %s: %w", v.Name, err)
-		}
+		res := customResource(crd, v)
 		versions = append(versions, res)
 		if v.Storage {
 			storage = res
 		}
 	}
 	converter := sync.OnceValues(func() (managedfields.TypeConverter, error) { return customTypeConverter(versions) })
+	compileSchemas := d.schemaCompiler(versions)
 	for i, res := range versions {
 		res.storage = storage
+		res.compileSchemas = compileSchemas
 		res.unconvertible = crd.Spec.Conversion.Strategy == apiextensionsv1.WebhookConverter
 		res.fieldManagers = lazyFieldManagers(res, versions, converter)
 		if crd.Spec.Versions[i].Served {
 			t.add(res)
 		}
 	}
-	return nil
+	if d.Whole == nil {
+		if err := compileSchemas(); err != nil {
+			return err
+		}
+	}
+	return t.addCRDObject(d)
 }
 
 // checkCRD refuses a CRD that is invalid, or that clashes with a known kind.
@@ -68,8 +73,8 @@ func (t *Types) checkCRD(crd *apiextensionsv1.CustomResourceDefinition) error {
 }
 
 // customResource returns the resource for one version of a CRD. The caller must still set its
-// storage version and its field managers.
-func customResource(crd *apiextensionsv1.CustomResourceDefinition, v apiextensionsv1.CustomResourceDefinitionVersion) (*resource, error) {
+// storage version, its schema and its field managers.
+func customResource(crd *apiextensionsv1.CustomResourceDefinition, v apiextensionsv1.CustomResourceDefinitionVersion) *resource {
 	res := &resource{
 		gvk:          schema.GroupVersionKind{Group: crd.Spec.Group, Version: v.Name, Kind: crd.Spec.Names.Kind},
 		names:        crd.Spec.Names,
@@ -84,11 +89,6 @@ func customResource(crd *apiextensionsv1.CustomResourceDefinition, v apiextensio
 	for _, f := range v.SelectableFields {
 		res.allowFieldSelectors(strings.TrimPrefix(f.JSONPath, "."))
 	}
-	rules, err := newCustomRules(res, v.Schema)
-	if err != nil {
-		return nil, err
-	}
-	res.rules = rules
-	res.validateUnchanged = rules.cel != nil
-	return res, nil
+	res.rules = &customRules{res: res}
+	return res
 }

@@ -38,38 +38,38 @@ type customRules struct {
 	validStatuses sharedCache[bool]
 }
 
-// newCustomRules compiles the schema of one version of a CRD.
-func newCustomRules(res *resource, v *apiextensionsv1.CustomResourceValidation) (*customRules, error) {
+// compile takes in the schema of one version of a CRD. Only empty may be called before it.
+func (c *customRules) compile(v *apiextensionsv1.CustomResourceValidation) error {
 	if v == nil || v.OpenAPIV3Schema == nil {
-		return nil, errors.New("schema.openAPIV3Schema is required")
+		return errors.New("schema.openAPIV3Schema is required")
 	}
 	props := &apiextensions.JSONSchemaProps{}
 	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(v.OpenAPIV3Schema, props, nil); err != nil {
-		return nil, err
+		return err
 	}
 	s, err := structural.NewStructural(props)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if errs := structural.ValidateStructural(field.NewPath("openAPIV3Schema"), s); len(errs) > 0 {
-		return nil, fmt.Errorf("the schema is not structural: %w", errs.ToAggregate())
+		return fmt.Errorf("the schema is not structural: %w", errs.ToAggregate())
 	}
-	c := &customRules{res: res, schema: s.DeepCopy(), mergeSchema: mergeSchema(s)}
+	c.schema, c.mergeSchema = s.DeepCopy(), mergeSchema(s)
 	if err := defaulting.PruneDefaults(c.schema); err != nil {
-		return nil, err
+		return err
 	}
 	c.objectValidator, _, err = validation.NewSchemaValidator(props)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if status, ok := props.Properties[keyStatus]; ok {
 		c.statusValidator, _, err = validation.NewSchemaValidator(&status)
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
 	c.cel = cel.NewValidator(c.schema, true /* isResourceRoot */, celconfig.PerCallLimit)
-	return c, nil
+	return nil
 }
 
 func (c *customRules) empty() *object {

@@ -115,7 +115,7 @@ func (s *Server) writeDirectly(verb Verb, subresource string, o *object, query u
 	}
 	r.body = body
 	r.query = query
-	if err := s.checkTargetVersion(r); err != nil {
+	if err := cmp.Or(s.types.readSchemas(r), s.checkTargetVersion(r)); err != nil {
 		return nil, err
 	}
 	w, err := s.write(r)

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"bytes"
+	"cmp"
 	"net/http"
 	"slices"
 	"time"
@@ -71,7 +72,7 @@ func (s *Server) serve(r *Request) (*Response, *apierrors.StatusError) {
 	if r.malformed != nil {
 		return nil, r.malformed
 	}
-	if err := s.checkTargetVersion(r); err != nil {
+	if err := cmp.Or(s.types.readSchemas(r), s.checkTargetVersion(r)); err != nil {
 		return nil, err
 	}
 	switch r.Verb {

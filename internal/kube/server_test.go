@@ -104,7 +104,7 @@ var _ = Describe("Parse", func() {
 var _ = DescribeTable("Compile refuses a CRD", func(why string, spoil func(*apiextensionsv1.CustomResourceDefinition)) {
 	crds := testCRDs()
 	spoil(crds[1])
-	Expect(kube.Compile(crds...)).Error().To(MatchError(ContainSubstring(why)))
+	Expect(compile(crds)).Error().To(MatchError(ContainSubstring(why)))
 },
 	Entry("with an unknown way to convert", "must be None or Webhook", func(crd *apiextensionsv1.CustomResourceDefinition) {
 		crd.Spec.Conversion = &apiextensionsv1.CustomResourceConversion{Strategy: "Magic"}

@@ -43,7 +43,15 @@ func testCRDs() []*apiextensionsv1.CustomResourceDefinition {
 	return crds
 }
 
-var testTypes = sync.OnceValue(func() *kube.Types { return must(kube.Compile(testCRDs()...)) })
+var testTypes = sync.OnceValue(func() *kube.Types { return must(compile(testCRDs())) })
+
+func compile(crds []*apiextensionsv1.CustomResourceDefinition) (*kube.Types, error) {
+	var definitions []kube.Definition
+	for _, crd := range crds {
+		definitions = append(definitions, kube.Definition{CustomResourceDefinition: crd})
+	}
+	return kube.Compile(definitions...)
+}
 
 // parseObject reads YAML, which lets a test give an object on one line.
 func parseObject(text string) *unstructured.Unstructured {

@@ -11,7 +11,6 @@ package kube
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -26,7 +25,7 @@ const (
 	subScale    = "scale"
 )
 
-// Types is the set of kinds that a Server serves. It never changes, and is safe to
+// Types is the set of kinds that a Server serves. What it serves never changes, and it is safe to
 // share between Servers, goroutines and synctest bubbles.
 type Types struct {
 	resources []*resource
@@ -40,6 +39,8 @@ type Types struct {
 	// the revision of the last of them.
 	initialObjects  map[*resource]map[objectName]*entry
 	initialRevision uint64
+	// crdEncoders holds, by the name of each CRD, a function that gives its initial object the JSON of the whole CRD.
+	crdEncoders map[string]func() error
 	// discovery holds the encoded discovery documents.
 	discovery map[discoveryKey][]byte
 }
@@ -54,6 +55,8 @@ type resource struct {
 	// with the same storage are views of the same objects.
 	storage *resource
 	rules   kindRules
+	// compileSchemas must have been called before the rules of a CRD's kind are used. It is nil for a built-in kind.
+	compileSchemas func() error
 
 	// subresources maps each subresource, and "" for the object itself, to the
 	// top-level field that a write to it cannot change.
@@ -99,8 +102,8 @@ type kindRules interface {
 	validate(o, old *object, subresource string) field.ErrorList
 }
 
-// Compile prepares the built-in kinds plus the given CRDs.
-func Compile(crds ...*apiextensionsv1.CustomResourceDefinition) (*Types, error) {
+// Compile prepares the built-in kinds plus the given CRDs. Its error is a *DefinitionError.
+func Compile(crds ...Definition) (*Types, error) {
 	t := &Types{
 		byPath: map[schema.GroupVersionResource]*resource{},
 		byGVK:  map[schema.GroupVersionKind]*resource{},
@@ -112,16 +115,11 @@ func Compile(crds ...*apiextensionsv1.CustomResourceDefinition) (*Types, error) 
 	t.namespaces = t.byKind[schema.GroupKind{Kind: "Namespace"}]
 	t.crds = t.byKind[apiextensionsv1.Kind("CustomResourceDefinition")]
 
-	defaulted := make([]*apiextensionsv1.CustomResourceDefinition, len(crds))
-	for i, crd := range crds {
-		defaulted[i] = crd.DeepCopy()
-		apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(defaulted[i])
-		if err := t.addCRD(defaulted[i]); err != nil {
-			return nil, fmt.Errorf("CRD %q: %w", crd.Name, err)
+	t.createSystemNamespaces()
+	for _, crd := range crds {
+		if err := t.addCRD(crd); err != nil {
+			return nil, &DefinitionError{Name: crd.Name, Err: err}
 		}
-	}
-	if err := t.createInitialObjects(defaulted); err != nil {
-		return nil, err
 	}
 	t.discovery = discoveryDocuments(t.resources)
 	return t, nil

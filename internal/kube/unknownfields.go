@@ -10,7 +10,7 @@ import (
 // It leaves every other fault, such as an unknown kind, for the create to find.
 func (t *Types) UnknownFields(o *unstructured.Unstructured) []string {
 	res := t.byGVK[o.GroupVersionKind()]
-	if res == nil || res.unmodelled {
+	if res == nil || res.unmodelled || (res.compileSchemas != nil && res.compileSchemas() != nil) {
 		return nil
 	}
 	unknown, _ := res.rules.normalise(o.DeepCopy(), nil /* old */, false /* applied */)

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strconv"
 	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -113,7 +114,10 @@ func (w *Watch) endOfInitialEvents(revision uint64) watchEvent {
 	o := w.res.rules.empty()
 	dropNullCreationTimes(o.Object)
 	o.SetAnnotations(map[string]string{metav1.InitialEventsAnnotationKey: "true"})
-	return watchEvent{kind: watch.Bookmark, object: newEntry(w.res, o, revision).json(w.res, w.format)}
+	o.SetResourceVersion(strconv.FormatUint(revision, 10))
+	// It is in the watch's own version, so that no schema is needed to convert it.
+	bookmark := &entry{objectID: objectID{res: w.res}, object: o}
+	return watchEvent{kind: watch.Bookmark, object: bookmark.json(w.res, w.format)}
 }
 
 // eventFor returns the event that this watch gets for a change, and false if it gets none. An

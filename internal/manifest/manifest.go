@@ -20,6 +20,8 @@ type Manifest struct {
 	Source Position
 	// tree has the lines of the object's fields. It may be nil.
 	tree *yaml.Node
+	// bookmark is set on a CRD whose schemas have yet to be read. See Whole.
+	bookmark *bookmark
 }
 
 // A Position is a line of a file, from 1, or the whole file if Line is 0.

@@ -20,7 +20,7 @@ func (r *Reader) addObjects(p parsed) error {
 		}
 		return nil
 	case map[string]any:
-		m := Manifest{Unstructured: &unstructured.Unstructured{Object: value}, Source: p.at, tree: p.tree}
+		m := Manifest{Unstructured: &unstructured.Unstructured{Object: value}, Source: p.at, tree: p.tree, bookmark: p.bookmark}
 		if isList(m) {
 			return r.addObjects(p.part(itemsOf(m), valueOf(p.tree, "items")))
 		}

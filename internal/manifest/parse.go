@@ -19,6 +19,8 @@ type parsed struct {
 	at    Position
 	// tree has the lines of the value's parts. It is nil for the rare JSON that is not also YAML.
 	tree *yaml.Node
+	// bookmark is set on a document that was only skimmed.
+	bookmark *bookmark
 }
 
 // part returns a value that stands inside p, whose own tree may be nil.

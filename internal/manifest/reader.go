@@ -30,6 +30,8 @@ type Reader struct {
 	// found and visited are the objects and the paths that the call of Read under way has met.
 	found   []Manifest
 	visited map[string]bool
+	// latest holds the documents of the file that was read last.
+	latest []document
 }
 
 // NewReader returns a Reader of files, or of the disk if that is nil.
@@ -47,7 +49,7 @@ type osFS struct{}
 func (osFS) Open(name string) (fs.File, error) { return os.Open(name) }
 
 // Read returns the objects in some files and folders, each of which must hold at least one. A file that
-// several of them lead to is read once.
+// several of them lead to is read once. A CRD may lack its schemas until Manifest.Whole is called.
 func (r *Reader) Read(paths ...string) ([]Manifest, error) {
 	r.found, r.visited = nil, map[string]bool{}
 	for _, name := range paths {
@@ -122,6 +124,33 @@ func (r *Reader) readPath(name string) error {
 
 // parseFile returns the documents in a file that are not empty.
 func (r *Reader) parseFile(name string) ([]parsed, error) {
+	documents, err := r.splitFile(name)
+	if err != nil {
+		return nil, err
+	}
+
+	var all []parsed
+	for _, d := range documents {
+		p, skimmed := r.skim(d)
+		if !skimmed {
+			p, err = d.parse()
+		}
+		if err != nil {
+			return nil, err
+		}
+		if p.value != nil {
+			r.warnOfRepeatedKey(p)
+			all = append(all, p)
+		}
+	}
+	return all, nil
+}
+
+// splitFile returns the text of each document in a file. It keeps the latest file's, since one may hold many CRDs.
+func (r *Reader) splitFile(name string) ([]document, error) {
+	if len(r.latest) > 0 && r.latest[0].start.File == name {
+		return r.latest, nil
+	}
 	data, err := r.readBytes(name)
 	if err != nil {
 		return nil, err
@@ -133,18 +162,8 @@ func (r *Reader) parseFile(name string) ([]parsed, error) {
 	if len(documents) > maxDocuments {
 		return nil, documents[maxDocuments].start.Errorf("the file has more than the limit of %d documents", maxDocuments)
 	}
-	var all []parsed
-	for _, d := range documents {
-		p, err := d.parse()
-		if err != nil {
-			return nil, err
-		}
-		if p.value != nil {
-			r.warnOfRepeatedKey(p)
-			all = append(all, p)
-		}
-	}
-	return all, nil
+	r.latest = documents
+	return documents, nil
 }
 
 func (r *Reader) readBytes(name string) ([]byte, error) {

@@ -36,6 +36,10 @@ type Outcome struct {
 	History history.History `json:"history,omitzero"`
 	// Outline is empty unless the Job asked for it, and the iteration could be judged.
 	Outline outline.Outline `json:"outline,omitzero"`
+	// Writes is empty unless the Job asked for it.
+	Writes []iteration.Write `json:"writes,omitempty"`
+	// CutShort is set if screening ended a wait, so that the violations are yet to be confirmed.
+	CutShort bool `json:"cutShort,omitempty"`
 	// Problem, if set, kept the iteration from being judged. Warning did not, but may still leave the run undecided.
 	Problem *result.Problem `json:"problem,omitempty"`
 	Warning *result.Problem `json:"warning,omitempty"`
@@ -83,7 +87,7 @@ func (o *Outcome) Findings() []result.Finding {
 
 // judge runs the checks on a played iteration, unless a problem ended it early, and sums it up.
 func judge(played iteration.Outcome, spec *scenarios.Spec, target *iteration.Target) Outcome {
-	out := Outcome{Digest: digestOf(played.History), Problem: played.Problem, RunWarnings: played.Warnings}
+	out := Outcome{Digest: digestOf(played.History), Problem: played.Problem, RunWarnings: played.Warnings, Writes: played.Writes, CutShort: played.CutShort}
 	out.countEvents(played.History.Events, len(spec.Faults))
 	if played.Problem == nil {
 		judgement := check.Judge(played.History, rulesFor(spec, target))

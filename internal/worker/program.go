@@ -15,7 +15,7 @@ import (
 )
 
 // protocolRevision counts the changes to Job and Outcome. Add one with each.
-const protocolRevision = 1
+const protocolRevision = 2
 
 // A Program is a binary that registers targets, and the folder in which it runs. The zero value is this
 // binary, in the current folder.

@@ -30,6 +30,10 @@ type Job struct {
 	Logs    bool `json:"logs,omitempty"`
 	// Outline asks for the outline of the history.
 	Outline bool `json:"outline,omitempty"`
+	// Writes asks for the changes to stored objects.
+	Writes bool `json:"writes,omitempty"`
+	// Screened is iteration.Iteration.Screened.
+	Screened bool `json:"screened,omitempty"`
 	// Trace prints a stack whenever the controller calls out, to find where it exits.
 	Trace bool `json:"trace,omitempty"`
 }

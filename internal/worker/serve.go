@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"runtime/pprof"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -65,21 +66,20 @@ type server struct {
 	spec                 *scenarios.Spec
 	plays                int
 	iterationsWithStrays int
+	// playing arms the watchdog. It is not set while a history is judged, which is no work of the controller's.
+	playing *atomic.Bool
 
 	// mu guards outcomes, to which the watchdog may write too.
 	mu       sync.Mutex
 	outcomes *json.Encoder
 }
 
-// serve plays each job that arrives, with the watchdog armed. It never returns.
+// serve plays each job that arrives. It never returns.
 func (s *server) serve(t *testing.T) {
 	ballast := make([]byte, heapFloor) // Never touched, so it takes no memory.
-	busy := startWatchdog(s.exitWithProblem)
+	s.playing = startWatchdog(s.exitWithProblem)
 	for job := range receiveJobs(startProfile()) {
-		busy.Store(true)
-		out := s.play(t, job)
-		busy.Store(false)
-		s.send(out)
+		s.send(s.play(t, job))
 		runtime.KeepAlive(ballast)
 	}
 }
@@ -125,11 +125,14 @@ func (s *server) play(t *testing.T, job Job) Outcome {
 	if job.Spec != nil {
 		s.spec = job.Spec
 	}
-	it := iteration.Iteration{Spec: s.spec, Seed: job.Seed, KeepLogs: job.Logs, KeepShapes: job.Outline}
+	it := iteration.Iteration{Spec: s.spec, Seed: job.Seed, KeepLogs: job.Logs, KeepShapes: job.Outline, KeepWrites: job.Writes, Screened: job.Screened}
 	if job.Trace {
 		it.OnWait = func() { fmt.Fprintf(os.Stderr, "%s%s\n", traceMark, debug.Stack()) }
 	}
+	s.playing.Store(true)
 	played := s.runner.Play(t, it)
+	s.playing.Store(false)
+
 	out := judge(played, s.spec, s.target)
 	if job.History {
 		out.History = played.History

@@ -22,6 +22,8 @@ const (
 	// stallChecks is how many checks in a row must see no progress. Counting checks, and not time, keeps a
 	// worker that was suspended from being taken for a frozen one.
 	stallChecks = 20
+	// ownTimeouts is how many stall timeouts one step of the simulator's own may take.
+	ownTimeouts = 12
 	// maxStacks is how many goroutines a diagnosis shows.
 	maxStacks = 3
 )
@@ -34,24 +36,29 @@ func stallTimeout() time.Duration {
 	return defaultStallTimeout
 }
 
-// startWatchdog returns a flag that is to be set while a job is being played. If the scheduler makes no
+// startWatchdog returns a flag that is to be set while an iteration is being played. If the scheduler makes no
 // progress for the stall timeout while it is set, the watchdog calls report with a diagnosis.
 func startWatchdog(report func(result.Problem)) *atomic.Bool {
-	busy := new(atomic.Bool)
+	playing := new(atomic.Bool)
 	go func() {
 		var lastProgress uint64
+		standsStill := func() bool { return playing.Load() && recording.Progress.Load() == lastProgress }
 		checksWithoutProgress := 0
-		for checksWithoutProgress < stallChecks {
+		for {
 			time.Sleep(stallTimeout() / stallChecks)
 			checksWithoutProgress++
-			if progress := recording.Progress.Load(); progress != lastProgress || !busy.Load() {
-				lastProgress = progress
+			if !standsStill() {
+				lastProgress = recording.Progress.Load()
 				checksWithoutProgress = 0
+			} else if checksWithoutProgress%stallChecks == 0 {
+				// The scheduler may move on while the stacks are being read.
+				if problem := diagnoseStall(checksWithoutProgress / stallChecks); problem != nil && standsStill() {
+					report(*problem)
+				}
 			}
 		}
-		report(diagnoseStall())
 	}()
-	return busy
+	return playing
 }
 
 // A goroutine is one entry of a stack dump: what it is doing, its stack, and the number of its synctest
@@ -79,10 +86,25 @@ func goroutinesOfLastIteration() []goroutine {
 	return slices.DeleteFunc(all, func(g goroutine) bool { return g.bubble != latest })
 }
 
-// diagnoseStall says why virtual time has stopped. Time advances only when every goroutine of the bubble
-// is "durably" blocked, on something inside the bubble, so the cause is among those that are not.
-func diagnoseStall() result.Problem {
+// isSimulatorAtWork reports whether a goroutine is the one that builds the world and runs the scheduler, and is not waiting.
+func (g goroutine) isSimulatorAtWork() bool {
+	atWork := strings.HasPrefix(g.state, "runnable") || strings.HasPrefix(g.state, "running") || strings.HasPrefix(g.state, "syscall") || strings.HasPrefix(g.state, "GC ")
+	return atWork && strings.Contains(g.stack, ".playInBubble.")
+}
+
+// diagnoseStall says why virtual time has stood still for some stall timeouts. Time advances only when every goroutine
+// of the bubble is "durably" blocked, on something inside the bubble, so the cause is among those that are not.
+// It returns nil if the time has been the simulator's own, and that may have more.
+func diagnoseStall(timeouts int) *result.Problem {
 	awake := slices.DeleteFunc(goroutinesOfLastIteration(), func(g goroutine) bool { return strings.Contains(g.state, "(durable)") })
+	if own := slices.IndexFunc(awake, goroutine.isSimulatorAtWork); own >= 0 {
+		if timeouts < ownTimeouts {
+			return nil
+		}
+		return &result.Problem{Kind: result.LimitReached, Stack: awake[own].stack, Message: fmt.Sprintf(
+			"one step of the simulator took more than the limit of %s: the scenario is too large, or a function of the target, such as an invariant, does not return",
+			ownTimeouts*stallTimeout())}
+	}
 	inState := func(states ...string) []goroutine {
 		return slices.DeleteFunc(slices.Clone(awake), func(g goroutine) bool {
 			return !slices.ContainsFunc(states, func(s string) bool { return strings.HasPrefix(g.state, s) })
@@ -98,7 +120,7 @@ func diagnoseStall() result.Problem {
 	} else if !instrument.Active() && slices.ContainsFunc(awake, func(g goroutine) bool { return strings.Contains(g.stack, "\nnet/http.(*persistConn).") }) {
 		cause = "an HTTP transport of the controller's own waits on a real connection: " + instrument.Advice
 	}
-	return result.Problem{Kind: result.Frozen, Message: fmt.Sprintf("no progress for %s: %s", stallTimeout(), cause), Stack: joinStacks(awake)}
+	return &result.Problem{Kind: result.Frozen, Message: fmt.Sprintf("no progress for %s: %s", stallTimeout(), cause), Stack: joinStacks(awake)}
 }
 
 // abandonedSource matches a goroutine that controller-runtime v0.19 itself leaves behind, when a process ends

@@ -3,6 +3,7 @@
 package inject
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"time"
@@ -19,6 +20,11 @@ const swarmChoice = "swarm"
 
 // An Injector fires the faults of one iteration.
 type Injector struct {
+	// OnEndless, if set, is called when a fault repeats so often that the iteration would reach a limit
+	// of work before ChaosEnds.
+	OnEndless func(error)
+	ChaosEnds time.Duration
+
 	sim   *recording.Sim
 	world fault.World
 	// onCalls holds the faults that calls set off. Those that fire at a moment are in the scheduler's queue.
@@ -39,6 +45,9 @@ type armedFault struct {
 	key   string
 	// matched counts the calls that passed its filters, and fired the times that it acted.
 	matched, fired int
+	// moments counts the times that it has come due, and firstMoment is when it first did.
+	moments     int
+	firstMoment time.Duration
 }
 
 // An outage is a time during which every call that matches op fails.
@@ -109,10 +118,33 @@ func (in *Injector) fireAfter(armed *armedFault, wait time.Duration) {
 		if in.shouldFire(armed, "") {
 			in.fireAtMoment(armed)
 		}
-		if armed.Every != nil {
+		if armed.Every != nil && !armed.isSpent() {
+			in.checkPace(armed)
 			in.fireAfter(armed, in.sim.Draw(armed.key+".every", "", *armed.Every))
 		}
 	})
+}
+
+// isSpent reports whether a fault can fire no more.
+func (armed *armedFault) isSpent() bool {
+	return (armed.Times != 0 && armed.fired >= armed.Times) || (armed.Probability != nil && *armed.Probability == 0)
+}
+
+// checkPace counts a moment of a fault that repeats, and calls OnEndless if there are going to be too many.
+func (in *Injector) checkPace(armed *armedFault) {
+	if armed.moments == 0 {
+		armed.firstMoment = in.sim.Now()
+	}
+	armed.moments++
+	taken, whole := in.sim.Now()-armed.firstMoment, in.ChaosEnds-armed.firstMoment
+	if armed.Times != 0 && armed.fired > 0 {
+		whole = time.Duration(min(float64(whole), float64(taken)*float64(armed.Times)/float64(armed.fired)))
+	}
+	// This is the least that the fault costs: a step to wait for each moment, one to take it, and an event for each firing.
+	work := recording.Work{Events: armed.fired, Steps: 2 * armed.moments}
+	if err := work.CheckPace(taken, whole); err != nil && in.OnEndless != nil {
+		in.OnEndless(fmt.Errorf("%s repeats every %s, which %w", armed.key, armed.Every, err))
+	}
 }
 
 // fireAtMoment carries out a fault now, if it finds something to act on.
@@ -209,7 +241,7 @@ func matchesCall(f scenarios.Fault, call *history.Call) bool {
 // shouldFire applies a fault's "times" and "probability". The chance is drawn for the
 // object that a call is made for, so that other objects' calls do not change it.
 func (in *Injector) shouldFire(armed *armedFault, objectName string) bool {
-	if armed.Times != 0 && armed.fired >= armed.Times {
+	if armed.isSpent() {
 		return false
 	}
 	return armed.Probability == nil || in.sim.Chance(armed.key, objectName, *armed.Probability)

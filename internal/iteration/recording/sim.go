@@ -7,29 +7,13 @@ package recording
 
 import (
 	"context"
-	"fmt"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/scenarios"
 	"github.com/soaksim/soaksim/sim"
 )
-
-const (
-	// maxEvents bounds the history of one iteration.
-	maxEvents = 1_000_000
-	// maxSteps bounds loops that leave no trace in the history.
-	maxSteps = 50 * maxEvents
-)
-
-// ErrLimit is what Run returns for an iteration that has too many events or steps.
-var ErrLimit = fmt.Errorf("the iteration outgrew the limit of %d events: the controller loops without waiting, or the scenario is too large", maxEvents)
-
-// Progress counts the scheduler steps of every Sim in this OS process. A watchdog reads
-// it to learn whether the simulation is still moving.
-var Progress atomic.Uint64
 
 // A Sim is the simulation of one iteration, together with its history.
 type Sim struct {
@@ -73,16 +57,6 @@ func newSim(config sim.Config) *Sim {
 
 func (s *Sim) recordChoice(what, subject string, value int64) {
 	s.history.Choices = append(s.history.Choices, history.Choice{What: what, Whom: subject, Value: value})
-}
-
-// countStep tells the watchdog of a step, or returns ErrLimit if the iteration has grown too large.
-func (s *Sim) countStep() error {
-	if len(s.history.Events) > maxEvents || s.steps > maxSteps {
-		return ErrLimit
-	}
-	s.steps++
-	Progress.Add(1)
-	return nil
 }
 
 // Record adds an event to the history. It fills in the time, and whether a process is behind it.

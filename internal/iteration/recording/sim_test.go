@@ -87,6 +87,6 @@ func TestAnEndlessHistoryIsRefused(t *testing.T) {
 			s.After(0, loop)
 		}
 		loop()
-		NewWithT(t).Expect(s.Run()).To(MatchError(recording.ErrLimit))
+		NewWithT(t).Expect(s.Run()).To(MatchError(recording.ErrEventLimit))
 	})
 }

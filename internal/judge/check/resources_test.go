@@ -132,7 +132,10 @@ var _ = DescribeTable("stuck", finds,
 )
 
 var _ = DescribeTable("settling may end early",
-	func(s *script, want bool) { Expect(s.liveState().Settled()).To(Equal(want)) },
+	func(s *script, want bool) {
+		now := s.liveState()
+		Expect(now.ObjectsSettled() && !now.HasNewLeak()).To(Equal(want))
+	},
 	Entry("when all agree", newScript().made(a, "x"), true),
 	Entry("not before a resource exists", newScript(), false),
 	Entry("not during drift", newScript().made(a, "x").drift("x", true), false),

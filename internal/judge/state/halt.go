@@ -41,47 +41,53 @@ func (s *State) IsHalted(o *Object) bool {
 	return reconciledAndLeftAlone || longLeftAlone
 }
 
-// HaltOf returns the halt of the object of this name, and false if that is not halted.
-func (s *State) HaltOf(ref history.Ref) (Halt, bool) {
-	o := s.Object(ref)
-	if o == nil || !s.IsHalted(o) {
-		return Halt{}, false
-	}
-	halts := s.Halts()
-	return halts[slices.IndexFunc(halts, func(h Halt) bool { return h.Object == o })], true
-}
-
 // Halts returns every halt, each with the unrecorded resources that it explains. One attempt
 // explains at most one resource of each kind. A resource that is tied to no object goes to the
 // first halt that explains nothing else and that could have made it.
 func (s *State) Halts() []Halt {
 	var halts []Halt
-	explained := map[*Resource]bool{}
 	for _, o := range s.Objects {
-		if !s.IsHalted(o) {
-			continue
+		if s.IsHalted(o) {
+			halts = append(halts, Halt{Object: o})
 		}
-		halt := Halt{Object: o}
-		isCandidate := func(r *Resource) bool {
-			return r.CreatedStep >= o.pendingStep && !explained[r] && s.isUnrecorded(r) && !halt.explainsKind(r.Kind)
+	}
+	if len(halts) == 0 {
+		return nil
+	}
+
+	// The resources that are tied to no object come under nil.
+	unrecorded := map[*Object][]*Resource{}
+	for _, r := range s.Resources {
+		if s.isUnrecorded(r) {
+			unrecorded[r.Owner] = append(unrecorded[r.Owner], r)
 		}
-		for _, r := range s.Resources {
-			if r.Owner == o && isCandidate(r) {
-				explained[r] = true
+	}
+	for i := range halts {
+		halt := &halts[i]
+		for _, r := range unrecorded[halt.Object] {
+			if r.CreatedStep >= halt.pendingStep && !halt.explainsKind(r.Kind) {
 				halt.Unrecorded = append(halt.Unrecorded, r)
 			}
 		}
-		for _, r := range s.Resources {
-			if len(halt.Unrecorded) == 0 && r.Owner == nil && Fits(history.Part{Kind: o.ResourceKind}, r.Kind) && isCandidate(r) {
-				explained[r] = true
-				halt.Unrecorded = append(halt.Unrecorded, r)
-			}
+		if len(halt.Unrecorded) == 0 {
+			unrecorded[nil] = halt.takeOneOf(unrecorded[nil])
 		}
-		halts = append(halts, halt)
 	}
 	return halts
 }
 
-func (h Halt) explainsKind(kind string) bool {
+// takeOneOf has a halt explain the oldest of some untied resources that its attempt could have made. It returns the rest.
+func (h *Halt) takeOneOf(untied []*Resource) []*Resource {
+	i := slices.IndexFunc(untied, func(r *Resource) bool {
+		return r.CreatedStep >= h.pendingStep && Fits(history.Part{Kind: h.ResourceKind}, r.Kind)
+	})
+	if i < 0 {
+		return untied
+	}
+	h.Unrecorded = []*Resource{untied[i]}
+	return slices.Delete(untied, i, i+1)
+}
+
+func (h *Halt) explainsKind(kind string) bool {
 	return slices.ContainsFunc(h.Unrecorded, func(r *Resource) bool { return r.Kind == kind })
 }

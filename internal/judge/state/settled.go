@@ -6,21 +6,20 @@ import (
 	"github.com/soaksim/soaksim/history"
 )
 
-// Settled reports whether there is no point in waiting longer: each object is gone, is left alone or waits
-// for one that is, or has converged, and nothing new has leaked. A leak keeps the wait going, so that a
-// controller that cleans up slowly is not blamed. One that was there when teardown began has had its wait.
-func (s *State) Settled() bool {
+// ObjectsSettled reports whether each object is gone, is left alone or waits for one that is, or has converged.
+func (s *State) ObjectsSettled() bool {
 	obstacles := s.Obstacles()
-	for _, o := range s.Objects {
-		if !s.isSettled(o, obstacles) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(s.Leaked(), func(r *Resource) bool { return !s.leakedBeforeTeardown[r] })
+	return !slices.ContainsFunc(s.Objects, func(o *Object) bool { return !s.isSettled(o, obstacles) })
+}
+
+// HasNewLeak reports whether there is a leak that is worth waiting out, so that a controller that cleans up
+// slowly is not blamed. One that was there when teardown began has had its wait.
+func (s *State) HasNewLeak() bool {
+	return slices.ContainsFunc(s.Leaked(), func(r *Resource) bool { return !s.leakedBeforeTeardown[r] })
 }
 
 // isSettled reports whether the controller has nothing left that it could do for an object.
-func (s *State) isSettled(o *Object, obstacles []Halt) bool {
+func (s *State) isSettled(o *Object, obstacles Obstacles) bool {
 	switch {
 	case o.Gone || o.Paused || s.IsHalted(o):
 		return true

@@ -2,7 +2,6 @@ package state
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/soaksim/soaksim/history"
@@ -15,6 +14,8 @@ type Tracker struct {
 	step int
 	// lastCloudCall is the latest call to the cloud. A resource that is created next was made by it.
 	lastCloudCall *history.Event
+	// downtime is the index, in State.StatusUnwritable, of the latest span in which no process ran.
+	downtime int
 }
 
 // NewTracker returns a Tracker that has seen no event. An object counts as halted only once
@@ -94,10 +95,10 @@ func (t *Tracker) applyProcess(e *history.Event) {
 	anyIsRunning := len(s.Running) > 0
 	switch {
 	case anyIsRunning && !anyWasRunning:
-		open := slices.IndexFunc(s.StatusUnwritable, func(span Span) bool { return span.To == never })
-		s.StatusUnwritable[open].To = e.At
+		s.StatusUnwritable[t.downtime].To = e.At
 		s.runningSince = e.At
 	case anyWasRunning && !anyIsRunning:
+		t.downtime = len(s.StatusUnwritable)
 		s.StatusUnwritable = append(s.StatusUnwritable, Span{From: e.At, To: never})
 	}
 

@@ -23,12 +23,23 @@ func (s *State) IsLeftAlone(o *Object) bool {
 	return o.Refused
 }
 
-// Obstacles returns the objects that are left alone, each as a Halt that has the unrecorded resources which it explains, if any.
-func (s *State) Obstacles() []Halt {
-	obstacles := s.Halts()
+// Obstacles holds the objects that are left alone, by the number of their set. Each is a Halt that has the
+// unrecorded resources which it explains, if any.
+type Obstacles map[int][]Halt
+
+// Obstacles returns the obstacles as they stand.
+func (s *State) Obstacles() Obstacles {
+	obstacles := Obstacles{}
+	add := func(halt Halt) {
+		set := s.SetOf(halt.Object)
+		obstacles[set] = append(obstacles[set], halt)
+	}
+	for _, halt := range s.Halts() {
+		add(halt)
+	}
 	for _, o := range s.Objects {
 		if s.IsLeftAlone(o) && !s.IsHalted(o) {
-			obstacles = append(obstacles, Halt{Object: o})
+			add(Halt{Object: o})
 		}
 	}
 	return obstacles
@@ -36,14 +47,13 @@ func (s *State) Obstacles() []Halt {
 
 // WaitsForAnother reports whether an object can only be waiting for one of the same set that is left alone.
 // It is not ready, and is the other's parent or has yet to create something that may depend on the other; or it
-// is being deleted, and the other holds that up. obstacles is the result of Obstacles.
-func (s *State) WaitsForAnother(o *Object, obstacles []Halt) bool {
+// is being deleted, and the other holds that up.
+func (s *State) WaitsForAnother(o *Object, obstacles Obstacles) bool {
 	isChildOfOurs := func(r *Resource) bool {
 		return slices.ContainsFunc(r.Parents, func(id string) bool { return slices.Contains(o.IDs, id) })
 	}
-	for _, other := range obstacles {
+	for _, other := range obstacles[s.SetOf(o)] {
 		switch {
-		case s.SetOf(other.Object) != s.SetOf(o):
 		case !o.Deleting:
 			// A controller's own children have no manifest that could show what they depend on.
 			mayDepend := o.RefersToOthers || o.Set == 0 || s.IsHalted(other.Object)
