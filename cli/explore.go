@@ -21,7 +21,8 @@ const shownPlacements = 5
 // An exploreCommand is "soaksim explore", which tries faults at every call in turn instead of at random.
 type exploreCommand struct {
 	scenarioCommand
-	depth int
+	depth  int
+	noSkip bool
 }
 
 func newExploreCommand(a *app) *cobra.Command {
@@ -36,6 +37,7 @@ func newExploreCommand(a *app) *cobra.Command {
 	c.addStrictFlag()
 	c.addNoShrinkFlag()
 	c.flags.IntVar(&c.depth, "depth", 1, "try every placement of up to `N` faults")
+	c.flags.BoolVar(&c.noSkip, "no-skip", false, "play even the placements that lead to the same state as another")
 	return cmd
 }
 
@@ -48,7 +50,7 @@ func (c *exploreCommand) execute(cmd *cobra.Command, refs []string) error {
 		return err
 	}
 	onProgress, clearProgress := newProgress()
-	report, err := soak.Explore(cmd.Context(), target, specs, c.depth, soak.Options{Jobs: c.jobs, NoShrink: c.noShrink, Progress: onProgress})
+	report, err := soak.Explore(cmd.Context(), target, specs, c.depth, soak.Options{Jobs: c.jobs, NoShrink: c.noShrink, NoSkip: c.noSkip, Progress: onProgress})
 	clearProgress()
 	if err != nil {
 		return err
@@ -63,8 +65,11 @@ func (c *exploreCommand) execute(cmd *cobra.Command, refs []string) error {
 // prints the size of each group with a few examples. A placement is a set of faults, each at
 // one call.
 func printPlacements(w io.Writer, run result.Run) {
-	fmt.Fprintf(w, "%s: %d placements, counting the empty one; %d tried (report.json lists all)\n",
-		escape.Line(reports.Name(run)), run.Planned, run.Iterations)
+	fmt.Fprintf(w, "%s: %d placements, counting the empty one; %d tried (report.json lists them)\n",
+		escape.Line(reports.Name(run)), run.Planned+run.Skipped, run.Iterations)
+	if run.Skipped > 0 {
+		fmt.Fprintf(w, "  %6d  skipped, as each leads to the same state as one that was tried\n", run.Skipped)
+	}
 	const clean = "no finding"
 	byOutcome := map[string][]result.Placement{}
 	for _, p := range run.Placements {

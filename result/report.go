@@ -126,6 +126,8 @@ type Run struct {
 	Problems []Problem `json:"problems,omitempty"`
 	// Placements has, for an exploration, what each of its iterations tried.
 	Placements []Placement `json:"placements,omitempty"`
+	// Skipped counts the placements that an exploration left out, because each leads to the same state as one that it tried.
+	Skipped int `json:"skipped,omitempty"`
 	// Audit is set if the run is the audit of its target. Its iterations are then the plays of the search.
 	Audit *Audit `json:"audit,omitempty"`
 }

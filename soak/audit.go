@@ -14,6 +14,7 @@ import (
 	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/internal/search/audit"
 	"github.com/soaksim/soaksim/internal/search/explore"
+	"github.com/soaksim/soaksim/internal/search/shrink"
 	"github.com/soaksim/soaksim/internal/worker"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
@@ -88,20 +89,18 @@ func (s *session) newAuditTally(settings scenarios.Spec, budget int) *tally {
 
 // auditConfig ties the search to the session's workers, and to a tally.
 func (s *session) auditConfig(settings scenarios.Spec, o AuditOptions, into *tally) audit.Config {
-	jobOf := func(spec scenarios.Spec) worker.Job {
-		return worker.Job{Spec: s.target.withOwnSettings(spec), Seed: spec.Seed, Outline: true}
+	jobOf := func(r shrink.Request) worker.Job {
+		job := s.jobFor(r)
+		job.Outline = true
+		return job
 	}
 	c := audit.Config{
 		Target: s.target.Name, Settings: settings, Can: s.abilities(settings), Budget: o.Budget, Shard: s.shard, Jobs: s.pool.Size(),
-		Play: func(ctx context.Context, number int, spec scenarios.Spec) (worker.Outcome, error) {
-			p := s.playOne(ctx, trial{iteration: number, job: jobOf(spec)})
+		Play: func(ctx context.Context, number int, r shrink.Request) (worker.Outcome, error) {
+			p := s.playOne(ctx, trial{iteration: number, job: jobOf(r)})
 			return p.Outcome, p.err
 		},
-		Replay: func(ctx context.Context, spec scenarios.Spec) (worker.Outcome, error) {
-			job := jobOf(spec)
-			job.History = true
-			return s.pool.Do(ctx, job)
-		},
+		Replay:   func(ctx context.Context, r shrink.Request) (worker.Outcome, error) { return s.pool.Do(ctx, jobOf(r)) },
 		OnPlayed: func(p audit.Played) { s.countAuditPlay(p, into) },
 		OnCause:  func(result.Cause) {},
 	}

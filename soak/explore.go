@@ -19,15 +19,16 @@ const maxPlacements = 200_000
 // of up to depth faults at the calls of the chaos phase: a crash before and after, a stop, an error, a
 // lost reply, a late request, a missed read, and a user's edit, delete and replacement. A later fault goes at each call that follows the
 // earlier ones, be it a call that only they bring about.
+// Of the placements of several faults that lead to the same state, only the first is played.
 //
-// Each run of the report has an iteration for each placement, the empty one first.
+// Each run of the report has an iteration for each placement that was played, the empty one first.
 // Any finding but result.Halted and result.NeedlessHalt fails it, unless the spec
 // tolerates that finding.
 func Explore(ctx context.Context, t *Target, specs []scenarios.Spec, depth int, o Options) (*result.Report, error) {
 	if depth < 1 {
 		return nil, fmt.Errorf("the depth must be at least 1, not %d", depth)
 	}
-	s, err := newSession(t, specs, Options{Jobs: o.Jobs, NoShrink: o.NoShrink, Progress: o.Progress})
+	s, err := newSession(t, specs, Options{Jobs: o.Jobs, NoShrink: o.NoShrink, NoSkip: o.NoSkip, Progress: o.Progress})
 	if err != nil {
 		return nil, err
 	}
@@ -57,8 +58,9 @@ func (s *session) explore(ctx context.Context, spec scenarios.Spec, depth int) r
 
 	tally.run.Planned = 1
 	placements := [][]scenarios.Fault{nil}
+	reached := map[explore.State]bool{}
 	for level := 0; len(placements) > 0 && !tally.stopped; level++ {
-		placements = s.exploreLevel(ctx, tally, spec, placements, level < depth)
+		placements = s.exploreLevel(ctx, tally, spec, placements, reached, level < depth)
 	}
 	s.playControls(ctx, tally, spec)
 	s.shrinkFailures(ctx, tally)
@@ -66,8 +68,10 @@ func (s *session) explore(ctx context.Context, spec scenarios.Spec, depth int) r
 }
 
 // exploreLevel plays a spec once with each placement as its faults. If goDeeper is set, it
-// returns the placements that have one more fault.
-func (s *session) exploreLevel(ctx context.Context, tally *tally, spec scenarios.Spec, placements [][]scenarios.Fault, goDeeper bool) [][]scenarios.Fault {
+// returns the placements that have one more fault, and adds the states that they lead to to reached.
+func (s *session) exploreLevel(
+	ctx context.Context, tally *tally, spec scenarios.Spec, placements [][]scenarios.Fault, reached map[explore.State]bool, goDeeper bool,
+) [][]scenarios.Fault {
 	firstIteration := tally.run.Iterations
 	s.progress.Total += len(placements)
 	nthTrial := func(n int) (trial, bool) {
@@ -76,7 +80,7 @@ func (s *session) exploreLevel(ctx context.Context, tally *tally, spec scenarios
 		}
 		placed := spec
 		placed.Faults = placements[n]
-		job := worker.Job{Spec: s.target.withOwnSettings(placed), Seed: spec.Seed, History: goDeeper, Outline: goDeeper}
+		job := worker.Job{Spec: s.target.withOwnSettings(placed), Seed: spec.Seed, History: goDeeper, Outline: goDeeper, Writes: goDeeper}
 		return trial{iteration: firstIteration + n, spec: &placed, job: job}, true
 	}
 	var deeper [][]scenarios.Fault
@@ -86,10 +90,16 @@ func (s *session) exploreLevel(ctx context.Context, tally *tally, spec scenarios
 			return
 		}
 		menu := explore.Menu{Lag: explore.GeneralBound(spec), UsersObjects: p.Outline.UsersObjects}
-		for _, f := range menu.NextFaults(p.History) {
+		for _, next := range menu.NextFaults(p.History, p.Writes) {
+			// Single faults are few, and are all played so that the report lists each.
+			if reached[next.LeadsTo] && len(p.spec.Faults) > 0 && !s.options.NoSkip {
+				tally.run.Skipped++
+				continue
+			}
 			tally.run.Planned++
 			if tally.run.Planned <= maxPlacements {
-				deeper = append(deeper, append(slices.Clone(p.spec.Faults), f))
+				reached[next.LeadsTo] = true
+				deeper = append(deeper, append(slices.Clone(p.spec.Faults), next.Fault))
 			}
 		}
 	})

@@ -25,10 +25,11 @@ func (s *session) shrinkFailures(ctx context.Context, t *tally) {
 	// Once one replay has met a problem, the others would only wait for the same.
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	play := shrink.Shared(func(r shrink.Request) (worker.Outcome, error) { return s.pool.Do(ctx, s.jobFor(r)) })
 	var wg sync.WaitGroup
 	for i, f := range findings {
 		wg.Go(func() {
-			failures[i], problems[i] = s.shrinkFailure(ctx, t, f)
+			failures[i], problems[i] = s.shrinkFailure(ctx, t, f, play)
 			if problems[i] != nil {
 				stop()
 			}
@@ -41,16 +42,24 @@ func (s *session) shrinkFailures(ctx context.Context, t *tally) {
 	}
 }
 
+// jobFor returns the job that answers a request for a play.
+func (s *session) jobFor(r shrink.Request) worker.Job {
+	return worker.Job{Spec: s.target.withOwnSettings(r.Spec), Seed: r.Spec.Seed, History: r.History, Screened: r.Screened}
+}
+
 // shrinkFailure cuts down the first iteration that showed a finding, and returns it with a scenario that
 // replays it. It also returns the problem, such as a freeze, that kept the iteration from being played again, or nil.
-func (s *session) shrinkFailure(ctx context.Context, t *tally, finding result.Finding) (result.Failure, *result.Problem) {
+func (s *session) shrinkFailure(ctx context.Context, t *tally, finding result.Finding, play shrink.Play) (result.Failure, *result.Problem) {
 	first := t.first[finding]
 	found := *first.spec
 	found.Seed = first.job.Seed
 	found.Iterations = 1
-	small, out, reproduced := shrink.Shrink(found, finding, func(spec scenarios.Spec) (worker.Outcome, error) {
-		return s.pool.Do(ctx, worker.Job{Spec: s.target.withOwnSettings(spec), Seed: spec.Seed, History: true})
-	})
+	cutDown := shrink.Shrink
+	if s.options.NoShrink {
+		cutDown = shrink.Reproduce
+	}
+	goal := func(out *worker.Outcome) *result.Violation { return out.FirstViolation(finding) }
+	small, out, reproduced := cutDown(shrink.Failure{Spec: found, Outcome: first.Outcome, Goal: goal}, play)
 	problem := out.Problem
 	if !reproduced {
 		out = first.Outcome

@@ -22,6 +22,8 @@ type Options struct {
 	For time.Duration
 	// NoShrink reports each failure as it was found, which is quicker and gives a longer story. Only Run and Explore take it.
 	NoShrink bool
+	// NoSkip has Explore play every placement, even one that leads to the same state as another.
+	NoSkip bool
 	// Progress, if set, is called after each iteration, from one goroutine at a time.
 	Progress func(Progress)
 }

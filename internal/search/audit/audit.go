@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/internal/judge/verdict"
+	"github.com/soaksim/soaksim/internal/search/shrink"
 	"github.com/soaksim/soaksim/internal/worker"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
@@ -50,9 +51,9 @@ type Config struct {
 	// Jobs is how many plays can run at once.
 	Jobs int
 	// Play plays the play of this number, and Replay one that serves to explain a failure. Both return its
-	// outline, and Replay its history too. They are called from many goroutines, and fail only if the context ends.
-	Play   func(ctx context.Context, number int, spec scenarios.Spec) (worker.Outcome, error)
-	Replay func(ctx context.Context, spec scenarios.Spec) (worker.Outcome, error)
+	// outline. They are called from many goroutines, and fail only if the context ends.
+	Play   func(ctx context.Context, number int, r shrink.Request) (worker.Outcome, error)
+	Replay func(ctx context.Context, r shrink.Request) (worker.Outcome, error)
 	// OnPlayed is called for each play of the search, in order, and OnCause for each cause when it is first found.
 	OnPlayed func(Played)
 	OnCause  func(result.Cause)

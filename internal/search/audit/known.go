@@ -31,10 +31,14 @@ type explanation struct {
 // knownCauses holds what the opening, or one round, knows of why plays fail. It saves shrinking each of them.
 type knownCauses struct {
 	explanations []explanation
+	// misled is set once a screened play has shown other symptoms than the whole one.
+	misled bool
+	// confirmedIn holds the circumstances of the screened plays that have been played whole too.
+	confirmedIn []circumstance
 }
 
 func (k *knownCauses) clone() *knownCauses {
-	return &knownCauses{explanations: slices.Clone(k.explanations)}
+	return &knownCauses{explanations: slices.Clone(k.explanations), misled: k.misled, confirmedIn: slices.Clone(k.confirmedIn)}
 }
 
 func (k *knownCauses) add(s symptom, circumstances []circumstance, c *cause) {

@@ -64,7 +64,7 @@ func (s *search) playWithNoFault(ctx context.Context) *opening {
 		o.limit = max(1, s.Budget*openingPercent/100)
 	}
 	s.stage(stageNoFault).Possible++
-	p := <-s.start(ctx, 0, play{stage: stageNoFault, spec: s.world.perfect()})
+	p := <-s.start(ctx, 0, play{stage: stageNoFault, spec: s.world.perfect()}, false /* screened */)
 	o.played++
 	switch {
 	case p == nil:

@@ -12,6 +12,7 @@ import (
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/fault"
 	"github.com/soaksim/soaksim/internal/search/audit"
+	"github.com/soaksim/soaksim/internal/search/shrink"
 	"github.com/soaksim/soaksim/scenarios"
 )
 
@@ -47,7 +48,7 @@ func expectValidAndWithin(specs []scenarios.Spec, bound time.Duration) {
 
 var _ = Describe("The plays of an audit", func() {
 	draw := func(c audit.Config) []scenarios.Spec {
-		calm, err := c.Play(context.Background(), 0, scenarios.New("calm"))
+		calm, err := c.Play(context.Background(), 0, shrink.Request{Spec: scenarios.New("calm")})
 		Expect(err).NotTo(HaveOccurred())
 		immediate := c.Can.Immediate
 		c.Can = everything

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/soaksim/soaksim/internal/search/shrink"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
 )
@@ -40,9 +41,9 @@ func (s *search) playAll(ctx context.Context, known *knownCauses, first int, pla
 	var judged []judgedPlay
 	for i := 0; i < len(plays) && s.goesOn(ctx); i++ {
 		for n := len(pending); n < min(len(plays), i+ahead); n++ {
-			pending = append(pending, s.start(playing, first+n, plays[n]))
+			pending = append(pending, s.start(playing, first+n, plays[n], known.trustsScreening()))
 		}
-		if p := <-pending[i]; p != nil && s.count(p) {
+		if p := s.confirm(ctx, known, <-pending[i]); p != nil && s.count(p) {
 			harmless := known.showsWithNoFault(s.symptomsOf(&p.Outcome, nil))
 			if !plays[i].scouts || harmless {
 				harmless = s.explain(ctx, known, p)
@@ -54,11 +55,11 @@ func (s *search) playAll(ctx context.Context, known *knownCauses, first int, pla
 }
 
 // start begins a play. Its result is nil if the context ends first.
-func (s *search) start(ctx context.Context, number int, p play) chan *Played {
+func (s *search) start(ctx context.Context, number int, p play, screened bool) chan *Played {
 	done := make(chan *Played, 1)
 	go func() {
 		defer close(done)
-		if out, err := s.Play(ctx, number, p.spec); err == nil {
+		if out, err := s.Play(ctx, number, shrink.Request{Spec: p.spec, Screened: screened}); err == nil {
 			done <- &Played{Number: number, Stage: p.stage, Spec: p.spec, Outcome: out}
 		}
 	}()

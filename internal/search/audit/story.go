@@ -21,15 +21,15 @@ type story struct {
 	flaky    bool
 }
 
-// shorten returns the shortest story of a symptom. If the search is interrupted, that is the shortest so far.
+// shorten returns the shortest story of a symptom. If the search is interrupted, that is the play as it was found.
 func (s *search) shorten(ctx context.Context, p *Played, found symptom) story {
 	goal := func(out *worker.Outcome) *result.Violation { return s.violationOf(out, found) }
-	replay := func(spec scenarios.Spec) (worker.Outcome, error) { return s.Replay(ctx, spec) }
-	spec, out, reproduced := shrink.ToMildest(p.Spec, goal, replay)
+	replay := func(r shrink.Request) (worker.Outcome, error) { return s.Replay(ctx, r) }
+	spec, out, reproduced := shrink.ToMildest(shrink.Failure{Spec: p.Spec, Outcome: p.Outcome, Goal: goal}, replay)
 	if !reproduced {
 		out = p.Outcome
 	} else if plainer, isRace := s.findRace(ctx, spec, found); isRace {
-		if raceSpec, raceOut, again := shrink.ToMildest(plainer, goal, replay); again {
+		if raceSpec, raceOut, again := shrink.ToMildest(shrink.Failure{Spec: plainer, Outcome: out, Goal: goal}, replay); again {
 			spec, out = raceSpec, raceOut
 		}
 	}
@@ -66,7 +66,7 @@ func (s *search) findRace(ctx context.Context, spec scenarios.Spec, found sympto
 
 // shows reports whether a play has a symptom.
 func (s *search) shows(ctx context.Context, spec scenarios.Spec, wanted symptom) bool {
-	out, err := s.Replay(ctx, spec)
+	out, err := s.Replay(ctx, shrink.Request{Spec: spec})
 	return err == nil && out.Problem == nil && s.violationOf(&out, wanted) != nil
 }
 

@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/soaksim/soaksim/internal/search/audit"
+	"github.com/soaksim/soaksim/internal/search/shrink"
 	"github.com/soaksim/soaksim/internal/worker"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
@@ -31,18 +32,16 @@ func configFor(t *soak.Target) audit.Config {
 	pool := worker.NewPool(worker.Program{}, t.Name, jobs, false /* isolate */)
 	DeferCleanup(pool.Close)
 	// The workers are spared the end of a context, which would kill them.
-	play := func(ctx context.Context, spec scenarios.Spec, withHistory bool) (worker.Outcome, error) {
+	play := func(ctx context.Context, r shrink.Request) (worker.Outcome, error) {
 		if ctx.Err() != nil {
 			return worker.Outcome{}, ctx.Err()
 		}
-		return pool.Do(context.WithoutCancel(ctx), worker.Job{Spec: &spec, Seed: spec.Seed, Outline: true, History: withHistory})
+		return pool.Do(context.WithoutCancel(ctx), worker.Job{Spec: &r.Spec, Seed: r.Spec.Seed, Outline: true, History: r.History, Screened: r.Screened})
 	}
 	return audit.Config{
 		Target: t.Name, Settings: scenarios.New("audit"), Shard: result.Shard{Count: 1}, Jobs: jobs,
-		Play: func(ctx context.Context, _ int, spec scenarios.Spec) (worker.Outcome, error) {
-			return play(ctx, spec, false)
-		},
-		Replay:   func(ctx context.Context, spec scenarios.Spec) (worker.Outcome, error) { return play(ctx, spec, true) },
+		Play:     func(ctx context.Context, _ int, r shrink.Request) (worker.Outcome, error) { return play(ctx, r) },
+		Replay:   play,
 		OnPlayed: func(audit.Played) {}, OnCause: func(result.Cause) {},
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/fault/inject"
+	"github.com/soaksim/soaksim/internal/iteration"
 	"github.com/soaksim/soaksim/internal/search/outline"
 	"github.com/soaksim/soaksim/scenarios"
 )
@@ -56,15 +57,22 @@ func (m Menu) UserFault(kind scenarios.FaultKind, object history.Ref) scenarios.
 	return f
 }
 
+// A Next is a fault that could be added to those of a played iteration, and the state that it would lead to.
+type Next struct {
+	scenarios.Fault
+	LeadsTo State
+}
+
 // NextFaults returns every fault that could be added to those of a played iteration: each of
 // the menu's, at each call of the chaos phase that comes after the last call with a fault.
 // Earlier calls are left out, so that each combination of faults is reached in just one order.
-func (m Menu) NextFaults(h history.History) []scenarios.Fault {
-	var faults []scenarios.Fault
+func (m Menu) NextFaults(h history.History, writes []iteration.Write) []Next {
+	var faults []Next
+	path := trailOf(h, writes, m.Lag)
 	var locator inject.Locator
 	// going holds the objects that have been deleted, to which the user does nothing more.
 	going := map[history.Ref]bool{}
-	for _, e := range h.Events {
+	for i, e := range h.Events {
 		if e.Phase == history.Settle {
 			break
 		}
@@ -81,7 +89,7 @@ func (m Menu) NextFaults(h history.History) []scenarios.Fault {
 		}
 		for _, f := range m.At(place) {
 			if !going[place.Object] || !IsUserAction(f) {
-				faults = append(faults, inject.AtPlace(f, place))
+				faults = append(faults, Next{Fault: inject.AtPlace(f, place), LeadsTo: path[i].after(f)})
 			}
 		}
 	}

@@ -24,7 +24,15 @@ func callFor(object history.Ref, op history.Op) history.Event {
 }
 
 func nextFaults(events ...history.Event) []scenarios.Fault {
-	return explore.Menu{}.NextFaults(history.History{Events: events})
+	return faultsOf(explore.Menu{}.NextFaults(history.History{Events: events}, nil))
+}
+
+func faultsOf(next []explore.Next) []scenarios.Fault {
+	var faults []scenarios.Fault
+	for _, n := range next {
+		faults = append(faults, n.Fault)
+	}
+	return faults
 }
 
 func kindsOf(faults []scenarios.Fault) []scenarios.FaultKind {
@@ -59,9 +67,9 @@ var _ = Describe("NextFaults", func() {
 
 	It("has the user act on an object until it is deleted", func() {
 		menu := explore.Menu{UsersObjects: []history.Ref{network}}
-		faults := menu.NextFaults(history.History{Events: []history.Event{
+		faults := faultsOf(menu.NextFaults(history.History{Events: []history.Event{
 			callFor(network, history.CloudCreate), {Object: &history.Object{Ref: network, Deleting: true}}, callFor(network, history.CloudDelete),
-		}})
+		}}, nil))
 		byUser := slices.DeleteFunc(faults, func(f scenarios.Fault) bool { return !explore.IsUserAction(f) })
 		Expect(kindsOf(byUser)).To(ConsistOf(scenarios.Edit, scenarios.Delete, scenarios.Replace))
 		Expect(byUser).To(HaveEach(And(HaveField("Op", history.CloudCreate), HaveField("WholeSet", false))))

@@ -19,13 +19,13 @@ const (
 	isolationSlack = 30 * time.Second
 )
 
-// isolate tries a workload of only the failing object and those that were created with it.
-// It reports whether the best spec now has just that one set of objects.
+// hasSeveralSets reports whether the best spec has more than one copy of the objects, side by side or one after another.
+func (s *shrinker) hasSeveralSets() bool {
+	return s.best.Workload.Objects > 1 || s.best.Workload.ReplaceAfter.Min != scenarios.Never
+}
+
+// isolate tries a workload of only the failing object and those that were created with it, and reports whether that will do.
 func (s *shrinker) isolate() bool {
-	workload := s.best.Workload
-	if workload.Objects == 1 && workload.ReplaceAfter.Min == scenarios.Never {
-		return true
-	}
 	set, found := findSet(s.outcome.History, s.goal(&s.outcome).Object)
 	if !found {
 		return false

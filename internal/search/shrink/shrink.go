@@ -4,7 +4,6 @@
 package shrink
 
 import (
-	"bytes"
 	"slices"
 	"time"
 
@@ -13,19 +12,16 @@ import (
 	"github.com/soaksim/soaksim/scenarios"
 )
 
-// The effort is bounded in work and not in time, so that the result is the same on every machine.
-const (
-	maxPlays  = 300
-	maxEvents = 1_000_000
-	// attemptsToReproduce is how many plays the failure gets to show again before it counts as flaky.
-	attemptsToReproduce = 3
-)
-
-// Play plays a spec's first iteration, and returns its history too.
-type Play func(scenarios.Spec) (worker.Outcome, error)
-
 // A Goal returns the violation that shrinking is to keep, or nil if an outcome does not have it.
 type Goal func(*worker.Outcome) *result.Violation
+
+// A Failure is a play that is to be shrunk.
+type Failure struct {
+	Spec scenarios.Spec
+	// Outcome is what it gave, which shows the Goal. It need not have the history.
+	Outcome worker.Outcome
+	Goal    Goal
+}
 
 // A shrinker tries one change after another, and keeps each under which the finding still shows.
 type shrinker struct {
@@ -33,48 +29,79 @@ type shrinker struct {
 	play Play
 	// softens is set if a fault may give way to one of another kind.
 	softens bool
+	// screens is set while plays are screened, and needsHistory while a later step reads the best one's history.
+	screens, needsHistory bool
+
 	// best is the smallest spec so far that shows the finding, and outcome what it gave.
 	best    scenarios.Spec
 	outcome worker.Outcome
+	// reproduced is set once the finding has shown in a play of the shrinker's own.
+	reproduced bool
+
 	// plays and events count the work done, against maxPlays and maxEvents.
 	plays, events int
 	// problem is what stopped a play, and the shrinking with it.
 	problem *result.Problem
 }
 
-// Shrink returns the smallest spec that it found, and its outcome. reproduced is
-// false if the spec as given does not show the finding. If that is because a play of it met a problem,
+// Shrink returns the smallest spec that it found, and its outcome, with the history. reproduced is
+// false if the failure does not show again. If that is because a play of it met a problem,
 // such as a freeze, the outcome has that.
-func Shrink(spec scenarios.Spec, finding result.Finding, play Play) (small scenarios.Spec, out worker.Outcome, reproduced bool) {
-	s := &shrinker{goal: func(out *worker.Outcome) *result.Violation { return out.FirstViolation(finding) }, play: play}
-	return s.shrink(spec)
+func Shrink(f Failure, play Play) (small scenarios.Spec, out worker.Outcome, reproduced bool) {
+	return shrinkAndConfirm(f, shrinker{play: play})
 }
 
-// ToMildest is Shrink for any goal. It also puts a milder fault in the place of each that it can, so that
+// ToMildest is like Shrink, and also puts a milder fault in the place of each that it can, so that
 // what is left shows the least that has to go wrong.
-func ToMildest(spec scenarios.Spec, goal Goal, play Play) (small scenarios.Spec, out worker.Outcome, reproduced bool) {
-	s := &shrinker{goal: goal, play: play, softens: true}
-	return s.shrink(spec)
+func ToMildest(f Failure, play Play) (small scenarios.Spec, out worker.Outcome, reproduced bool) {
+	return shrinkAndConfirm(f, shrinker{play: play, softens: true})
 }
 
-func (s *shrinker) shrink(spec scenarios.Spec) (small scenarios.Spec, out worker.Outcome, reproduced bool) {
-	s.best = spec
-	for range attemptsToReproduce {
-		reproduced = s.playAndKeep(spec)
-		if reproduced {
-			break
-		}
+// Reproduce is Shrink without any change to the spec.
+func Reproduce(f Failure, play Play) (same scenarios.Spec, out worker.Outcome, reproduced bool) {
+	s := shrinker{goal: f.Goal, play: play, best: f.Spec, outcome: f.Outcome}
+	return s.result(f, s.confirm())
+}
+
+// shrinkAndConfirm shrinks with screened plays. If what is left then does not show the finding in a whole play, it
+// starts again without screening.
+func shrinkAndConfirm(f Failure, fresh shrinker) (small scenarios.Spec, out worker.Outcome, reproduced bool) {
+	fresh.goal, fresh.best, fresh.outcome = f.Goal, f.Spec, f.Outcome
+	s := fresh
+	s.screens = true
+	reproduced = s.shrink()
+	if !reproduced && s.reproduced && s.outcome.CutShort && s.problem == nil {
+		s = fresh
+		reproduced = s.shrink()
 	}
+	return s.result(f, reproduced)
+}
+
+func (s *shrinker) result(f Failure, reproduced bool) (scenarios.Spec, worker.Outcome, bool) {
 	if !reproduced {
-		return spec, worker.Outcome{Problem: s.problem}, false
+		return f.Spec, worker.Outcome{Problem: s.problem}, false
 	}
-	// Shortening first makes every later play cheap.
+	return s.best, s.outcome, true
+}
+
+// shrink takes every step, and reports whether what is left shows the finding.
+func (s *shrinker) shrink() bool {
+	// The iteration as it was found may be long, so it is played again only if nothing shorter will do.
+	s.needsHistory = true
+	s.shortenFirstCopy()
 	s.shorten()
-	s.try(PinChoices(s.best, s.outcome.History))
-	if !s.isolate() {
+	if !s.reproduced && !s.playAndKeep(s.best) && !s.confirm() {
+		return false
+	}
+	if !s.hasSeveralSets() || !s.isolate() {
+		s.try(PinChoices(s.best, s.outcome.History))
+	}
+	if s.hasSeveralSets() {
 		s.dropFaults()
 		s.dropObjects()
 	}
+
+	s.needsHistory = false
 	s.tryEachFaultAlone()
 	s.dropFaults()
 	if s.softens {
@@ -83,38 +110,8 @@ func (s *shrinker) shrink(spec scenarios.Spec) (small scenarios.Spec, out worker
 	s.simplify()
 	s.shorten()
 	s.dropFaults()
-	return s.best, s.outcome, true
-}
-
-// try makes a changed spec the best one if it is valid and still shows the finding, and reports whether it
-// did.
-func (s *shrinker) try(spec scenarios.Spec) bool {
-	return !bytes.Equal(spec.Marshal(), s.best.Marshal()) && spec.Validate() == nil && s.playAndKeep(spec)
-}
-
-// playAndKeep plays a spec. If that shows the finding, it makes the spec the best one and returns true.
-// Once the limits of work are reached, it plays nothing.
-func (s *shrinker) playAndKeep(spec scenarios.Spec) bool {
-	if s.plays >= maxPlays || s.events >= maxEvents {
-		return false
-	}
-	out, err := s.play(spec)
-	s.plays++
-	s.events += out.Events
-	if err != nil || out.Problem != nil {
-		// A freeze costs seconds each time, so one is enough.
-		s.plays = maxPlays
-		s.problem = out.Problem
-		return false
-	}
-	// The same finding on another kind of object is another failure.
-	now, before := s.goal(&out), s.goal(&s.outcome)
-	if now == nil || (before != nil && now.Object.Kind != before.Object.Kind) {
-		return false
-	}
-	s.best = spec
-	s.outcome = out
-	return true
+	isComplete := !s.outcome.CutShort && len(s.outcome.History.Events) > 0
+	return isComplete || s.confirm()
 }
 
 // dropFaults tries to do without all the faults, then without each half of them, and so on down to each
@@ -182,12 +179,24 @@ var roundDurations = []time.Duration{
 }
 
 // shorten finds the shortest of the round durations in which the finding still shows.
-func (s *shrinker) shorten() {
-	for _, d := range roundDurations {
-		if d < s.best.Duration {
-			spec := s.best
-			spec.Duration = d
-			s.try(spec)
+func (s *shrinker) shorten() { s.shortenWith(s.best.Workload.Objects) }
+
+// manyCopies is the least number of copies at which a play of just one costs little in comparison.
+const manyCopies = 5
+
+// shortenFirstCopy is shorten for the first of many copies of the objects, which often fails like any other.
+func (s *shrinker) shortenFirstCopy() {
+	if s.best.Workload.Objects >= manyCopies {
+		s.shortenWith(1)
+	}
+}
+
+func (s *shrinker) shortenWith(objects int) {
+	for _, d := range append(slices.Clone(roundDurations), s.best.Duration) {
+		spec := s.best
+		spec.Duration, spec.Workload.Objects = d, objects
+		if d <= s.best.Duration && s.try(spec) {
+			return
 		}
 	}
 }
