@@ -79,6 +79,10 @@ func (m Menu) NextFaults(h history.History, writes []iteration.Write) []Next {
 		if e.Object != nil {
 			going[e.Object.Ref] = e.Object.Deleting || e.Object.Gone
 		}
+		if e.Fault != nil {
+			// A request that lands late is in the history only from then on.
+			faults = nil
+		}
 		if e.Call == nil {
 			continue
 		}

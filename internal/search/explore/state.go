@@ -24,6 +24,8 @@ type State struct {
 	// caller covers the answers that the calling process has had, the fault's own included, and is zero once it has crashed.
 	// others covers those of the other processes.
 	caller, others hash
+	// onItsWay covers a request that is yet to land, and is zero if there is none.
+	onItsWay hash
 }
 
 // A hash stands for a sequence of values.
@@ -63,8 +65,8 @@ func (c crossing) after(f scenarios.Fault) State {
 
 // A trail follows a history, and sums up the world and what each live process has been told.
 type trail struct {
-	world hash
-	told  map[string]hash
+	world, onItsWay hash
+	told            map[string]hash
 	// lag is how far behind a missed read is, and changesShownAt is when reads without a fault show every change so far.
 	lag, changesShownAt time.Duration
 }
@@ -97,7 +99,7 @@ func trailOf(h history.History, writes []iteration.Write, lag time.Duration) map
 
 // ask returns the state in which a call is on its way.
 func (t *trail) ask(e history.Event) State {
-	state := State{second: e.At.Truncate(time.Second), world: t.world, caller: t.told[e.By].then(e.Call.Label(), e.Call.Kind, e.Call.For)}
+	state := State{second: e.At.Truncate(time.Second), world: t.world, onItsWay: t.onItsWay, caller: t.told[e.By].then(e.Call.Label(), e.Call.Kind, e.Call.For)}
 	for process, told := range t.told {
 		if process != e.By {
 			state.others += told
@@ -120,6 +122,8 @@ func (t *trail) add(e history.Event) {
 		t.changesShownAt = max(t.changesShownAt, r.GetAt, r.ListAt)
 		r.GetAt, r.ListAt = r.GetAt.Truncate(time.Second), r.ListAt.Truncate(time.Second)
 		t.world = t.world.then(r)
+	case e.Fault != nil && e.Fault.Kind == string(scenarios.LateRequest):
+		t.onItsWay = t.world.then(*e.Fault.Call)
 	case e.Fault != nil && IsUserAction(scenarios.Fault{Kind: scenarios.FaultKind(e.Fault.Kind)}):
 		// The user may have more to do, such as making the object again.
 		t.world = t.world.then(e.Fault.Kind)
@@ -132,6 +136,9 @@ func (t *trail) addCall(e history.Event) {
 	if call.Op.IsCloudWrite() && call.Outcome == history.OK {
 		// A write may begin an operation, or use up a token, and change no resource.
 		t.world = t.world.then(call.Label(), call.Kind, call.Name)
+	}
+	if struck(scenarios.LateRequest) {
+		t.onItsWay = 0
 	}
 	if _, isLive := t.told[e.By]; !isLive {
 		return
