@@ -1,0 +1,4 @@
+apiVersion: soaksim/v1
+name: calm
+description: One object, and nothing goes wrong.
+iterations: 300
