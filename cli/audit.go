@@ -88,17 +88,20 @@ func (c *auditCommand) execute(cmd *cobra.Command, refs []string) error {
 	if err != nil {
 		return err
 	}
-	if err := reports.Prepare(c.outDir); err != nil {
-		return err
-	}
 	options.For /= time.Duration(len(audits))
-	report := &result.Report{Shard: options.Shard, Causes: []result.Cause{}}
-	for _, planned := range audits {
-		one, err := planned.run(cmd, options)
-		if err != nil {
-			return err
+	report, err := c.withOutDir(func() (*result.Report, error) {
+		all := &result.Report{Shard: options.Shard, Causes: []result.Cause{}}
+		for _, planned := range audits {
+			one, err := planned.run(cmd, options)
+			if err != nil {
+				return nil, err
+			}
+			all.Runs, all.Causes = append(all.Runs, one.Runs...), append(all.Causes, one.Causes...)
 		}
-		report.Runs, report.Causes = append(report.Runs, one.Runs...), append(report.Causes, one.Causes...)
+		return all, nil
+	})
+	if err != nil {
+		return err
 	}
 	report.Causes = verdict.JoinCauses(report.Causes)
 	verdict.Judge(report)
@@ -147,9 +150,11 @@ func (c *auditCommand) planAudits(cmd *cobra.Command, refs []string) ([]plannedA
 			return nil, fmt.Errorf("%s holds %d runs, and an audit takes its settings from one: choose it with --case and --set", refs[0], len(applying))
 		}
 		for _, settings := range applying {
-			// A target that is refused should be so before the others have taken their time.
-			if err := target.Validate(nil); err != nil {
-				return nil, err
+			// A later target that is refused should be so before the first has taken its time.
+			if len(audits) > 0 {
+				if err := target.Validate(nil); err != nil {
+					return nil, err
+				}
 			}
 			audits = append(audits, plannedAudit{target: target, settings: settings})
 		}

@@ -46,11 +46,10 @@ func (c *exploreCommand) execute(cmd *cobra.Command, refs []string) error {
 	if err != nil {
 		return err
 	}
-	if err := reports.Prepare(c.outDir); err != nil {
-		return err
-	}
 	onProgress, clearProgress := newProgress()
-	report, err := soak.Explore(cmd.Context(), target, specs, c.depth, soak.Options{Jobs: c.jobs, NoShrink: c.noShrink, NoSkip: c.noSkip, Progress: onProgress})
+	report, err := c.withOutDir(func() (*result.Report, error) {
+		return soak.Explore(cmd.Context(), target, specs, c.depth, soak.Options{Jobs: c.jobs, NoShrink: c.noShrink, NoSkip: c.noSkip, Progress: onProgress})
+	})
 	clearProgress()
 	if err != nil {
 		return err

@@ -56,6 +56,9 @@ func newValidateCommand(a *app) *cobra.Command {
 		Use: "validate SCENARIO...", Short: "Check scenarios, and that the target can honour them, without running them",
 		RunE: func(cmd *cobra.Command, refs []string) error {
 			target, specs, err := c.targetAndRuns(cmd, refs)
+			if err == nil {
+				err = target.Validate(specs)
+			}
 			if err != nil {
 				return err
 			}

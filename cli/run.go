@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/soaksim/soaksim/reports"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/soak"
 )
@@ -56,11 +55,10 @@ func (c *runCommand) execute(cmd *cobra.Command, refs []string) error {
 	if err != nil {
 		return err
 	}
-	if err := reports.Prepare(c.outDir); err != nil {
-		return err
-	}
 	onProgress, clearProgress := newProgress()
-	report, err := soak.Run(cmd.Context(), target, specs, soak.Options{Jobs: c.jobs, Shard: shard, For: c.wallTime, NoShrink: c.noShrink, Progress: onProgress})
+	report, err := c.withOutDir(func() (*result.Report, error) {
+		return soak.Run(cmd.Context(), target, specs, soak.Options{Jobs: c.jobs, Shard: shard, For: c.wallTime, NoShrink: c.noShrink, Progress: onProgress})
+	})
 	clearProgress()
 	if err != nil {
 		return err

@@ -3,7 +3,10 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +14,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/soaksim/soaksim/internal/text/suggest"
+	"github.com/soaksim/soaksim/reports"
+	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
 	"github.com/soaksim/soaksim/soak"
 )
@@ -172,16 +177,36 @@ func (c *scenarioCommand) checkNumericFlags() error {
 	return nil
 }
 
-// targetAndRuns returns the target and the runs that the command line names. It fails if the
-// target cannot honour the settings of a run.
+// targetAndRuns returns the target and the runs that the command line names.
 func (c *scenarioCommand) targetAndRuns(cmd *cobra.Command, refs []string) (*soak.Target, []scenarios.Spec, error) {
 	target, err := c.app.target(c.targetName)
 	if err != nil {
 		return nil, nil, err
 	}
 	specs, err := c.loadRuns(cmd, refs)
-	if err != nil {
-		return nil, nil, err
+	return target, specs, err
+}
+
+// withOutDir makes sure that reports can be written, before play takes its time. If play refuses its input, no new folder
+// is left behind. Validating first would read a large target's manifests twice.
+func (c *scenarioCommand) withOutDir(play func() (*result.Report, error)) (*result.Report, error) {
+	var newFolders []string
+	for dir := filepath.Clean(c.outDir); isMissing(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		newFolders = append(newFolders, dir)
 	}
-	return target, specs, target.Validate(specs)
+	if err := reports.Prepare(c.outDir); err != nil {
+		return nil, err
+	}
+	report, err := play()
+	if err != nil {
+		for _, dir := range newFolders {
+			_ = os.Remove(dir) // One that is not empty stays.
+		}
+	}
+	return report, err
+}
+
+func isMissing(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist)
 }

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -172,7 +173,12 @@ func (r *Reader) readBytes(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	var buffer bytes.Buffer
+	if info, err := file.Stat(); err == nil {
+		buffer.Grow(int(min(info.Size(), maxFileBytes)) + bytes.MinRead)
+	}
+	_, err = buffer.ReadFrom(io.LimitReader(file, maxFileBytes+1))
+	data := buffer.Bytes()
 	if len(data) > maxFileBytes {
 		return nil, Position{File: name}.Errorf("the file is larger than the limit of %d MiB", maxFileBytes>>20)
 	}

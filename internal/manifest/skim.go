@@ -1,11 +1,13 @@
 package manifest
 
 import (
-	"hash/crc32"
+	"hash/maphash"
 	"reflect"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/json"
+	kubeyaml "sigs.k8s.io/yaml"
 )
 
 // Nearly all of a CRD's text is its schemas, and a large provider has tens of megabytes of them. So a CRD is at first only
@@ -21,29 +23,46 @@ const (
 type bookmark struct {
 	reader   *Reader
 	start    Position
-	checksum uint32
+	checksum uint64
 }
 
 // skim parses a document without its schemas. It returns false unless the document is one CRD in block style.
 func (r *Reader) skim(d document) (parsed, bool) {
 	text, skipped := withoutSchemas(d.text)
-	if skipped == 0 {
+	// An anchor could stand for any amount of text, which only the full parse guards against.
+	if skipped == 0 || strings.Contains(text, "&") {
 		return parsed{}, false
 	}
-	p, err := document{text: text, start: d.start}.parse()
-	fields, _ := p.value.(map[string]any)
+	var fields map[string]any
+	data, err := kubeyaml.YAMLToJSON([]byte(text))
+	if err == nil {
+		err = json.Unmarshal(data, &fields)
+	}
 	crd := unstructured.Unstructured{Object: fields}
 	// A line that only looks like the start of a schema, as in a block of text, makes the counts differ.
 	if err != nil || crd.GetKind() != "CustomResourceDefinition" || crd.GetName() == "" || countSkippedSchemas(fields) != skipped {
 		return parsed{}, false
 	}
-	p.bookmark = &bookmark{reader: r, start: d.start, checksum: d.checksum()}
-	return p, true
+	return parsed{value: fields, at: d.startOfValue(), bookmark: &bookmark{reader: r, start: d.start, checksum: d.checksum()}}, true
 }
 
-func (d document) checksum() uint32 { return crc32.ChecksumIEEE([]byte(d.text)) }
+// startOfValue returns a document's first line that is neither blank nor a comment.
+func (d document) startOfValue() Position {
+	at := d.start
+	for line := range strings.Lines(d.text) {
+		if content := strings.TrimSpace(line); content != "" && content[0] != '#' {
+			break
+		}
+		at.Line++
+	}
+	return at
+}
 
-// withoutSchemas returns a document's text with the lines of each schema left empty, and how many schemas there were.
+var checksumSeed = maphash.MakeSeed()
+
+func (d document) checksum() uint64 { return maphash.String(checksumSeed, d.text) }
+
+// withoutSchemas returns a document's text without the lines of its schemas, and how many schemas there were.
 func withoutSchemas(text string) (string, int) {
 	var kept strings.Builder
 	// keyIndent is that of the schema's key while a schema is being skipped, and else -1.
@@ -53,7 +72,6 @@ func withoutSchemas(text string) (string, int) {
 		indent := len(line) - len(content)
 		switch {
 		case keyIndent >= 0 && (indent > keyIndent || content == "\n" || strings.HasPrefix(content, "#")):
-			kept.WriteByte('\n')
 		case strings.TrimSpace(content) == schemaKey+":":
 			kept.WriteString(line[:indent] + schemaKey + ": " + skippedSchema + "\n")
 			keyIndent = indent

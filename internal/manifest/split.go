@@ -22,6 +22,14 @@ type document struct {
 // marker matches what starts or ends a YAML document, or states its version, at the start of a line.
 var marker = regexp.MustCompile(`^(---|\.\.\.|%YAML +[\d.]+)([\s#]|$)`)
 
+// markerAtStartOf returns the submatches of marker, or nil. Most lines are indented, and are spared the search.
+func markerAtStartOf(line string) []string {
+	if line[0] == ' ' {
+		return nil
+	}
+	return marker.FindStringSubmatch(line)
+}
+
 // lineFeeds gives every line a plain line feed. It also removes the byte order marks that joining files leaves.
 var lineFeeds = strings.NewReplacer("\r\n\ufeff", "\n", "\n\ufeff", "\n", "\r\n", "\n", "\r", "\n")
 
@@ -31,16 +39,21 @@ func split(file string, data []byte) ([]document, error) {
 	if err != nil {
 		return nil, Position{File: file}.Errorf("%v", err)
 	}
-	contents := lineFeeds.Replace(string(decoded))
+	contents := string(decoded)
+	if strings.Contains(contents, "\r") || strings.Contains(contents, "\ufeff") {
+		contents = lineFeeds.Replace(contents)
+	}
+	isText := func(s string) bool { return utf8.ValidString(s) && !strings.ContainsRune(s, 0) }
+	isAllText := isText(contents)
 	var documents []document
 	// The document under way begins at the offset from, on the line start.
 	from, start := 0, Position{file, 1}
 	offset, here := 0, Position{file, 1}
 	for line := range strings.Lines(contents) {
-		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
+		if !isAllText && !isText(line) {
 			return nil, here.Errorf("this is neither UTF-8 nor UTF-16 with a byte order mark; save the file as UTF-8")
 		}
-		if match := marker.FindStringSubmatch(line); match != nil {
+		if match := markerAtStartOf(line); match != nil {
 			documents = appendDocuments(documents, contents[from:offset], start)
 			from, start = offset+len(match[1]), here
 		}
