@@ -8,13 +8,13 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
@@ -54,11 +54,10 @@ type Host struct {
 
 	// workers adds up the workers of the controllers that have started.
 	workers atomic.Int64
-	// objectByGoroutine maps the ID of each worker goroutine to the history.Ref that it last began to
-	// reconcile.
-	objectByGoroutine sync.Map
-	// objectByReconcile maps the ID of each reconcile to its history.Ref.
-	objectByReconcile sync.Map
+	// objectByGoroutine maps the ID of each worker goroutine to the object that it last began to reconcile.
+	objectByGoroutine objectMap[string]
+	// objectByReconcile maps the ID of each reconcile to its object.
+	objectByReconcile objectMap[types.UID]
 	// renewDeadline is a time.Duration, which RenewDeadline describes.
 	renewDeadline atomic.Int64
 }
@@ -73,6 +72,7 @@ func (h *Host) Run() error {
 	if err != nil {
 		return fmt.Errorf("building the manager: %w", err)
 	}
+	decodeOnce(mgr)
 	hooking := &hookingManager{Manager: mgr, host: h}
 	if err := h.Setup(hooking); err != nil {
 		return fmt.Errorf("the target's Setup: %w", err)

@@ -98,16 +98,16 @@ func (s *logSink) beginReconcile(id types.UID) {
 	}
 	s.reconciling = true
 	// A reconciler may copy the ID to a logger of its own making, which begins nothing.
-	if ref, begun := h.objectByReconcile.Load(id); begun {
-		s.object = ref.(history.Ref)
+	if ref, begun := h.objectByReconcile.load(id); begun {
+		s.object = ref
 		return
 	}
 	h.Process.DoInSeededOrder(s.controller+" "+s.object.Name, func() {
 		s.object = h.Identify(s.object, s.controller, s.isGuess)
 		h.Sim.Record(history.Event{By: h.Process.Name(), Reconcile: &history.Reconcile{Controller: s.controller, Object: s.object}})
 	})
-	h.objectByGoroutine.Store(goroutineID(), s.object)
-	h.objectByReconcile.Store(id, s.object)
+	h.objectByGoroutine.store(h.idOfWorker(s.controller), s.object)
+	h.objectByReconcile.store(id, s.object)
 	if h.TieGoroutines {
 		h.Process.TieGoroutine(s.object)
 	}

@@ -28,7 +28,7 @@ const (
 	maxPlays = 5000
 	// heapFloor is the size of an allocation that is kept alive so that the garbage collector does not run
 	// every few iterations.
-	heapFloor = 24 << 20
+	heapFloor = 48 << 20
 )
 
 // RequestedTarget returns the name of the target that this process was started to serve, if it is a

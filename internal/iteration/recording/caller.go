@@ -24,7 +24,12 @@ func currentLabel() unsafe.Pointer
 type origin struct {
 	process *Process
 	object  history.Ref
+	// worker is set on a goroutine that MarkWorker was called on, and on all that it starts.
+	worker Worker
 }
+
+// A Worker is a goroutine that runs the reconciles of a controller.
+type Worker struct{ Controller, GoroutineID string }
 
 // Go runs main on a new goroutine. That goroutine, and all that it starts, belong to the process.
 func (p *Process) Go(main func()) {
@@ -36,11 +41,18 @@ func (p *Process) Go(main func()) {
 }
 
 // TieGoroutine ties the calling goroutine, and all that it starts from now on, to the process and to an object.
-func (p *Process) TieGoroutine(object history.Ref) {
+func (p *Process) TieGoroutine(object history.Ref) { p.label(origin{process: p, object: object}) }
+
+// MarkWorker is TieGoroutine for no object, and also leaves a note that MarkedWorker returns.
+func (p *Process) MarkWorker(w Worker) { p.label(origin{process: p, worker: w}) }
+
+// MarkedWorker returns the note on the calling goroutine, which may be that of the one that started it, or the zero Worker.
+func (s *Sim) MarkedWorker() Worker { return s.originOfCaller().worker }
+
+func (p *Process) label(o origin) {
 	s := p.sim
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	o := origin{process: p, object: object}
 	if s.labels[o] == nil {
 		s.labels[o] = pprof.WithLabels(context.Background(), pprof.Labels("process", p.Name()))
 	}

@@ -54,7 +54,7 @@ func bench(t *testing.T) {
 	onEnvtest, stop := startEnvtest()
 	cores := runtime.GOMAXPROCS(1)
 	rates := medianRates(
-		func() float64 { return measureSoak(workload(objects), 1).reconciles },
+		func() float64 { return measureSoak(workload(), 1).reconciles },
 		func() float64 { return reconcileRate(fakeClientLoop) },
 		func() float64 { return reconcileRate(onEnvtest) },
 		func() float64 { return reconcileRate(func() int { return runFloor(t) }) },
@@ -69,7 +69,7 @@ func bench(t *testing.T) {
 	}{
 		{name: "a loop on the fake client", goal: 3},
 		{name: "a loop on envtest", goal: 60},
-		{name: "a manager on a trivial server (floor)", goal: 0.5},
+		{name: "a manager on a trivial server (floor)", goal: 0.75},
 	}
 	for i, way := range others {
 		fmt.Printf("  %-38s %8.0f   soaksim is %.2f times that (goal: at least %g)\n", way.name, rates[i+1], rates[0]/rates[i+1], way.goal)

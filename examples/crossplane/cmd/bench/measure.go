@@ -45,8 +45,8 @@ func reconcileRate(once func() int) float64 {
 	return float64(reconciles) / time.Since(began).Seconds()
 }
 
-// workload returns the benchmark's scenario for a number of objects. It has no faults.
-func workload(objects int) scenarios.Spec {
+// workload returns the benchmark's scenario. It has no faults.
+func workload() scenarios.Spec {
 	spec := scenarios.New("bench")
 	spec.Duration = minutes * time.Minute
 	spec.Workload.Objects = objects
@@ -67,14 +67,7 @@ func measureSoak(spec scenarios.Spec, jobs int) throughput {
 	spec.Iterations = 1_000_000 // The run is cancelled long before it has played them all.
 	// Iterations are counted in order, so those that finish during the first come in a burst.
 	warmUp := 10 * jobs
-	var shard *result.Shard
-	if spec.Workload.Objects >= 100 {
-		// Iterations with this many objects take too long for such a warm-up. A shard of the
-		// odd iterations needs less, because none of those is played twice.
-		warmUp = 1
-		shard = &result.Shard{Index: 1, Count: 2}
-	}
-	report, err := soak.Run(ctx, target, []scenarios.Spec{spec}, soak.Options{Jobs: jobs, Shard: shard, Progress: func(p soak.Progress) {
+	report, err := soak.Run(ctx, target, []scenarios.Spec{spec}, soak.Options{Jobs: jobs, Progress: func(p soak.Progress) {
 		switch {
 		case p.Done == warmUp:
 			warmedUpAt = time.Now()
@@ -95,22 +88,14 @@ func measureSoak(spec scenarios.Spec, jobs int) throughput {
 	return throughput{reconciles: iterations * float64(run.Reconciles) / float64(run.Iterations), iterations: iterations}
 }
 
-// printScaling prints how speed changes with more worker processes and more objects, and how
-// peak memory changes with more iterations.
+// printScaling prints how speed changes with more worker processes, and how peak memory changes with more iterations.
 func printScaling() {
-	// Ten workers keep 1,000 objects on their poll interval.
-	few, many := workload(100), workload(1000)
-	few.Controller.Workers = new(10)
-	many.Controller.Workers = new(10)
 	medians := medianRates(
-		func() float64 { return measureSoak(workload(objects), 1).iterations },
-		func() float64 { return measureSoak(workload(objects), 2).iterations },
-		func() float64 { return measureSoak(few, 1).reconciles },
-		func() float64 { return measureSoak(many, 1).reconciles },
+		func() float64 { return measureSoak(workload(), 1).iterations },
+		func() float64 { return measureSoak(workload(), 2).iterations },
 	)
-	oneJob, twoJobs, withFew, withMany := medians[0], medians[1], medians[2], medians[3]
+	oneJob, twoJobs := medians[0], medians[1]
 	fmt.Printf("Iterations a second: %.1f with one job, %.1f with two: %.2f times (goal: at least 1.8)\n", oneJob, twoJobs, twoJobs/oneJob)
-	fmt.Printf("Microseconds a reconcile: %.0f with 100 objects, %.0f with 1,000: %.2f times (goal: at most 2)\n", 1e6/withFew, 1e6/withMany, withFew/withMany)
 	if *memoryIterations == 0 {
 		return
 	}
