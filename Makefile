@@ -7,24 +7,31 @@ MODULES := . examples/crossplane examples/incidents examples/operator examples/s
 # The examples that import other people's controllers, and the oldest and newest libraries that soaksim works with.
 EXAMPLES ?= ack provider-aws provider-gitlab upjet oldest newest
 FIELD_MODULES := examples/ack examples/provider-aws examples/provider-gitlab examples/upjet
+BINARIES := bin/soaksim bin/soaksim-crossplane bin/soaksim-incidents
 
-.PHONY: build soak test field race lint vet apidiff bench mutations recovery-table dist clean
+# Go knows when a binary is out of date, so those are phony too.
+.PHONY: $(BINARIES) build soak test field race lint vet apidiff bench mutations recovery-table dist clean
 
-build:
-	$(GO) build -o bin/soaksim ./cmd/soaksim
-	$(GO) -C examples/crossplane build -o ../../bin/soaksim-crossplane ./cmd/soaksim-crossplane
-	$(GO) -C examples/incidents build -o ../../bin/soaksim-incidents .
+build: $(BINARIES)
+
+bin/soaksim:
+	$(GO) build -o $@ ./cmd/soaksim
+
+bin/soaksim-crossplane:
+	$(GO) -C examples/crossplane build -o ../../$@ ./cmd/soaksim-crossplane
+
+bin/soaksim-incidents:
+	$(GO) -C examples/incidents build -o ../../$@ .
 
 # make soak [SCENARIO="name file folder"] [ITERATIONS=n] [SEED=n] [STRICT=1] [TARGETS="runtime crossplane"] [OUT=dir]
 # The values reach the script through the environment, so that they stay text.
-soak: build
+soak:
 	@hack/soak.sh
 
 test:
 	@GO="$(GO)" hack/test.sh $(MODULES)
 
-field:
-	$(GO) build -o bin/soaksim ./cmd/soaksim
+field: bin/soaksim
 	@hack/field.sh $(EXAMPLES)
 
 race:
@@ -39,8 +46,9 @@ lint:
 apidiff:
 	@GO="$(GO)" APIDIFF="$(APIDIFF)" hack/apidiff.sh $(RELEASE)
 
-bench:
-	assets="$$($(GO) run ./hack/envtest-path)" && KUBEBUILDER_ASSETS="$$assets" $(GO) -C examples/crossplane run ./cmd/bench $(BENCHFLAGS)
+# make bench [PARTS="verdict shrinking speed"] [ROUNDS=n]
+bench: bin/soaksim
+	@GO="$(GO)" hack/bench.sh $(RELEASE)
 
 mutations:
 	$(GO) run ./hack/mutate

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs scenarios on each target to which any of them applies, and exits with the
 # worst status: 2, then 1, then 3. The Makefile names the variables that it reads.
+# Each binary is built only when its turn comes, so that no verdict waits for a later one's libraries.
 set -uo pipefail
 
 refs=()
@@ -13,6 +14,15 @@ flags=()
 [[ -z ${ITERATIONS:-} ]] || flags+=(--iterations "$ITERATIONS")
 [[ -z ${SEED:-} ]] || flags+=(--seed "$SEED")
 [[ -z ${STRICT:-} ]] || flags+=(--strict)
+
+built=" "
+build() { # binary what
+  [[ $built != *" $1 "* ]] || return 0
+  echo "Building $1, $2. With a cold Go cache this can take minutes."
+  make -s --no-print-directory "$1" || exit 2
+  built+="$1 "
+}
+build_runtime() { build bin/soaksim "the command with the bundled runtime"; }
 
 statuses=""
 soak() { # target binary scenario...
@@ -30,16 +40,26 @@ soak() { # target binary scenario...
 
 for target in ${TARGETS:-runtime crossplane incidents}; do
   case $target in
-    runtime) soak runtime bin/soaksim ${refs[@]+"${refs[@]}"} ;;
+    runtime)
+      build_runtime
+      soak runtime bin/soaksim ${refs[@]+"${refs[@]}"}
+      ;;
     incidents)
+      build_runtime
       # This controller models single incidents, so it runs only the scenarios that name it.
       named=()
       for ref in ${refs[@]+"${refs[@]}"} $([[ -n ${SCENARIO:-} ]] || bin/soaksim list | cut -d' ' -f1); do
         if bin/soaksim show -- "$ref" | grep -E '^targets:.*incidents' >/dev/null; then named+=("$ref"); fi
       done
-      [[ ${#named[@]} == 0 ]] || soak incidents bin/soaksim-incidents "${named[@]}"
+      if [[ ${#named[@]} -gt 0 ]]; then
+        build bin/soaksim-incidents "with the controllers of single incidents"
+        soak incidents bin/soaksim-incidents "${named[@]}"
+      fi
       ;;
-    *) soak "$target" bin/soaksim-crossplane ${refs[@]+"${refs[@]}"} ;;
+    *)
+      build bin/soaksim-crossplane "with upstream Crossplane's reconciler"
+      soak "$target" bin/soaksim-crossplane ${refs[@]+"${refs[@]}"}
+      ;;
   esac
 done
 

@@ -1,6 +1,7 @@
 package iteration
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -18,7 +19,7 @@ const (
 	quietCheckInterval = 10 * time.Millisecond
 	maxWaitForQuiet    = time.Minute
 	// screenedWait is how long a screened iteration waits when nothing but a leak keeps it from being settled.
-	screenedWait = time.Minute
+	screenedWait = 30 * time.Second
 	// longWait is the length from which the work of a wait so far is taken to show how it will go on.
 	longWait = 24 * time.Hour
 )
@@ -32,33 +33,36 @@ type wait struct {
 	next func()
 
 	hasSettled bool
-	// busyAt is the latest time at which more than a leak was unsettled.
-	busyAt time.Duration
+	// calmSince is since when nothing but a leak has been unsettled, whenever the world was at rest. It is zero while more is.
+	calmSince time.Duration
 }
 
 // whenSettled calls next once the world has converged, or the deadline has come.
 func (w *world) whenSettled(deadline time.Duration, next func()) {
 	now := w.sim.Now()
-	waiting := &wait{world: w, began: now, deadline: deadline, workBefore: w.sim.Work(), next: next, busyAt: now}
+	waiting := &wait{world: w, began: now, deadline: deadline, workBefore: w.sim.Work(), next: next}
 	w.sim.After(min(settleCheckInterval, w.spec.Settle), waiting.check)
 }
 
 // check ends the wait, or plans the next check.
 func (w *wait) check() {
 	now := w.sim.Now()
-	objectsSettled := w.atRest() && w.state().ObjectsSettled()
+	atRest := w.atRest()
+	objectsSettled := atRest && w.state().ObjectsSettled()
 	settled := objectsSettled && !w.state().HasNewLeak()
 	calm := objectsSettled && !w.state().MayBeChurning()
 	w.hasSettled = w.hasSettled || settled
-	if !calm {
-		w.busyAt = now
+	if calm {
+		w.calmSince = cmp.Or(w.calmSince, now)
+	} else if atRest {
+		w.calmSince = 0
 	}
 
 	interval := max(settleCheckInterval, (now-w.began)/maxChecks)
 	switch {
 	case settled && (calm || now >= w.deadline):
 		w.next()
-	case w.screened && now < w.deadline && now-w.busyAt >= screenedWait:
+	case w.screened && calm && now < w.deadline && now-w.calmSince >= screenedWait:
 		w.cutShort = true
 		w.next()
 	case now < w.deadline:

@@ -56,10 +56,10 @@ func (s *shrinker) playAndKeep(spec scenarios.Spec) bool {
 	}
 	request := Request{Spec: spec, History: s.needsHistory, Screened: s.screens}
 	kept, cutShort := s.keepIfShown(request)
-	if !kept && cutShort {
-		// The finding may be one that comes late in the wait.
+	if !kept && cutShort && s.mayComeLate {
 		request.Screened = false
 		kept, _ = s.keepIfShown(request)
+		s.screens, s.mayComeLate = !kept, false
 	}
 	return kept
 }

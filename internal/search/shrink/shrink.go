@@ -31,6 +31,8 @@ type shrinker struct {
 	softens bool
 	// screens is set while plays are screened, and needsHistory while a later step reads the best one's history.
 	screens, needsHistory bool
+	// mayComeLate is set until a whole play has shown whether the finding is one that comes late in a wait, which screening would hide.
+	mayComeLate bool
 
 	// best is the smallest spec so far that shows the finding, and outcome what it gave.
 	best    scenarios.Spec
@@ -68,7 +70,7 @@ func Reproduce(f Failure, play Play) (same scenarios.Spec, out worker.Outcome, r
 func shrinkAndConfirm(f Failure, fresh shrinker) (small scenarios.Spec, out worker.Outcome, reproduced bool) {
 	fresh.goal, fresh.best, fresh.outcome = f.Goal, f.Spec, f.Outcome
 	s := fresh
-	s.screens = true
+	s.screens, s.mayComeLate = true, true
 	reproduced = s.shrink()
 	if !reproduced && s.reproduced && s.outcome.CutShort && s.problem == nil {
 		s = fresh
@@ -88,12 +90,15 @@ func (s *shrinker) result(f Failure, reproduced bool) (scenarios.Spec, worker.Ou
 func (s *shrinker) shrink() bool {
 	// The iteration as it was found may be long, so it is played again only if nothing shorter will do.
 	s.needsHistory = true
-	s.shortenFirstCopy()
+	s.tryFewCopies()
 	s.shorten()
 	if !s.reproduced && !s.playAndKeep(s.best) && !s.confirm() {
 		return false
 	}
-	if !s.hasSeveralSets() || !s.isolate() {
+	if s.hasSeveralSets() && s.isolate() {
+		s.needsHistory = false
+		s.shorten()
+	} else {
 		s.try(PinChoices(s.best, s.outcome.History))
 	}
 	if s.hasSeveralSets() {
@@ -184,10 +189,13 @@ func (s *shrinker) shorten() { s.shortenWith(s.best.Workload.Objects) }
 // manyCopies is the least number of copies at which a play of just one costs little in comparison.
 const manyCopies = 5
 
-// shortenFirstCopy is shorten for the first of many copies of the objects, which often fails like any other.
-func (s *shrinker) shortenFirstCopy() {
+// tryFewCopies tries the first of many copies of the objects, which often fails like any other, and then the first 4, 16 and so on.
+func (s *shrinker) tryFewCopies() {
 	if s.best.Workload.Objects >= manyCopies {
 		s.shortenWith(1)
+	}
+	for objects := 4; 4*objects <= s.best.Workload.Objects; objects *= 4 {
+		s.tryChange(func(c *scenarios.Spec) { c.Workload.Objects = objects })
 	}
 }
 
