@@ -27,6 +27,8 @@ linters:
             - "${base-path}/history/*.go"
             - "${base-path}/fakecloud/*.go"
             - "!$test"
+          allow:
+            - github.com/soaksim/soaksim/internal/calls
           deny:
             - {pkg: github.com/soaksim/soaksim, desc: see docs/architecture.md}
             - {pkg: k8s.io, desc: see docs/architecture.md}
@@ -45,11 +47,13 @@ linters:
           list-mode: lax
           files:
             - "${base-path}/result/*.go"
+            - "${base-path}/internal/calls/*.go"
             - "${base-path}/internal/crossplane/*.go"
             - "${base-path}/internal/judge/state/*.go"
             - "!$test"
           allow:
             - github.com/soaksim/soaksim/history
+            - github.com/soaksim/soaksim/internal/calls
           deny:
             - {pkg: github.com/soaksim/soaksim, desc: see docs/architecture.md}
             - {pkg: k8s.io, desc: see docs/architecture.md}
@@ -76,6 +80,7 @@ linters:
           allow:
             - github.com/soaksim/soaksim/fakecloud$
             - github.com/soaksim/soaksim/history
+            - github.com/soaksim/soaksim/internal/calls
             - github.com/soaksim/soaksim/internal/crossplane
             - github.com/soaksim/soaksim/sim
           deny:
@@ -90,6 +95,7 @@ linters:
             - "!$test"
           allow:
             - github.com/soaksim/soaksim/history
+            - github.com/soaksim/soaksim/internal/calls
             - github.com/soaksim/soaksim/internal/fault$
             - github.com/soaksim/soaksim/internal/text
             - github.com/soaksim/soaksim/result
@@ -108,6 +114,7 @@ linters:
           allow:
             - github.com/soaksim/soaksim/fakecloud$
             - github.com/soaksim/soaksim/history
+            - github.com/soaksim/soaksim/internal/calls
             - github.com/soaksim/soaksim/internal/cloud/httpapi
             - github.com/soaksim/soaksim/internal/cloud/transaction
             - github.com/soaksim/soaksim/internal/controller/instrument
@@ -142,6 +149,7 @@ linters:
             - "!$test"
           allow:
             - github.com/soaksim/soaksim/history
+            - github.com/soaksim/soaksim/internal/calls
             - github.com/soaksim/soaksim/internal/crossplane
             - github.com/soaksim/soaksim/internal/fault$
             - github.com/soaksim/soaksim/internal/judge
@@ -159,6 +167,7 @@ linters:
             - "!$test"
           allow:
             - github.com/soaksim/soaksim/history
+            - github.com/soaksim/soaksim/internal/calls
             - github.com/soaksim/soaksim/internal/crossplane
             - github.com/soaksim/soaksim/internal/judge
             - github.com/soaksim/soaksim/internal/text

@@ -46,7 +46,7 @@ lint:
 apidiff:
 	@GO="$(GO)" APIDIFF="$(APIDIFF)" hack/apidiff.sh $(RELEASE)
 
-# make bench [PARTS="verdict shrinking speed"] [ROUNDS=n]
+# make bench [PARTS="verdict shrinking speed"] [ROUNDS=n] [BENCHFLAGS="flags of the part speed"]
 bench: bin/soaksim
 	@GO="$(GO)" hack/bench.sh $(RELEASE)
 

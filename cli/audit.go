@@ -10,6 +10,7 @@ import (
 
 	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/internal/scaffold"
+	"github.com/soaksim/soaksim/internal/search/audit"
 	"github.com/soaksim/soaksim/internal/text/escape"
 	"github.com/soaksim/soaksim/reports"
 	"github.com/soaksim/soaksim/result"
@@ -42,7 +43,7 @@ func newAuditCommand(a *app) *cobra.Command {
 	}
 	c.addRunFlags(cmd, a)
 	cmd.PreRunE = c.loadProject
-	c.flags.IntVar(&c.budget, "budget", 0, fmt.Sprintf("make at most `N` plays in the search of each target (default %d, unless --for is given)", soak.DefaultBudget))
+	c.flags.IntVar(&c.budget, "budget", 0, fmt.Sprintf("make at most `N` plays in the search of each target (default %d, unless --for is given)", audit.DefaultBudget))
 	c.flags.DurationVar(&c.wallTime, "for", 0, "search for this much wall time in all")
 	c.flags.StringVar(&c.shard, "shard", "", "make only part `I/N` of the search, I counting from 0")
 	addAcceptFlag(cmd, &c.accept)

@@ -11,6 +11,7 @@ import (
 	"github.com/onsi/gomega/gbytes"
 	"github.com/onsi/gomega/gexec"
 
+	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/result"
 )
 
@@ -49,7 +50,7 @@ var _ = Describe("audit", func() {
 			And(HaveField("Fault", "failed-create"), HaveField("Plays", BeNumerically(">", 0)), HaveField("Causes", BeEmpty())),
 		))
 		for i, c := range r.Causes {
-			Expect(c.Needs.Rank()).To(BeNumerically(">=", r.Causes[max(0, i-1)].Needs.Rank()))
+			Expect(verdict.RankOf(c.Needs)).To(BeNumerically(">=", verdict.RankOf(r.Causes[max(0, i-1)].Needs)))
 			soaksim(1, "replay", filepath.Join("out", c.Failure))
 		}
 	})

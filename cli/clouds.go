@@ -61,7 +61,7 @@ func loadCloud(argument string) (describedCloud, error) {
 			if err != nil {
 				return nil, err
 			}
-			if len(parts) == 1 && !yamlstruct.HasVersion(data, aws.APIVersion) {
+			if len(parts) == 1 && !yamlstruct.HasVersion(data, "soaksim/aws/v1") {
 				return rest.Parse(part, data)
 			}
 			service, err := aws.Parse(part, data)

@@ -1,19 +1,15 @@
 package fakecloud
 
-import "context"
+import (
+	"context"
 
-type actionKey struct{}
+	"github.com/soaksim/soaksim/internal/calls"
+)
 
 // WithAction names the calls that are made under the returned context, as in "CreateRoute". Stories
 // show that name, and a scenario's fault can aim at it. Packages rest and ec2 name their own calls.
 func WithAction(ctx context.Context, name string) context.Context {
-	return context.WithValue(ctx, actionKey{}, name)
-}
-
-// ActionOf returns the name that WithAction gave a context, or "".
-func ActionOf(ctx context.Context) string {
-	name, _ := ctx.Value(actionKey{}).(string)
-	return name
+	return calls.WithAction(ctx, name)
 }
 
 // Capabilities say what a scenario can ask of an API. If an API has a method Capabilities() Capabilities,

@@ -12,13 +12,13 @@ rm -rf "$work"
 mkdir -p "$work"
 trap 'rm -rf "$work"' EXIT
 
-# in_both_builds PACKAGE builds a benchmark as it is and instrumented, and runs each.
+# in_both_builds PACKAGE [FLAG...] builds a benchmark as it is and instrumented, and runs each.
 in_both_builds() {
   "$go" build -o "$work/plain" "$1"
   "$root/bin/soaksim" build -o "$work/instrumented" "$1"
   for build in plain instrumented; do
     printf '\n== %s, in the %s build\n' "$part" "$build"
-    "$work/$build" ${rounds[@]+"${rounds[@]}"}
+    "$work/$build" ${rounds[@]+"${rounds[@]}"} "${@:2}"
   done
 }
 
@@ -37,7 +37,8 @@ for part in ${PARTS:-verdict shrinking speed}; do
     speed)
       KUBEBUILDER_ASSETS=$("$go" run ./hack/envtest-path)
       export KUBEBUILDER_ASSETS
-      (cd examples/crossplane && in_both_builds ./cmd/bench)
+      read -ra flags <<<"${BENCHFLAGS:-}"
+      (cd examples/crossplane && in_both_builds ./cmd/bench ${flags[@]+"${flags[@]}"})
       ;;
     *)
       echo "bench: there is no part \"$part\"; the parts are verdict, shrinking and speed" >&2

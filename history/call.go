@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"strings"
 	"time"
 )
@@ -47,9 +46,6 @@ func (o Op) Matches(op Op) bool {
 // IsCloud reports whether o is a call to the cloud.
 func (o Op) IsCloud() bool { return strings.HasPrefix(string(o), "cloud.") }
 
-// IsCloudWrite reports whether o creates, updates or deletes a resource.
-func (o Op) IsCloudWrite() bool { return o == CloudCreate || o == CloudUpdate || o == CloudDelete }
-
 // A Call is a request to the cloud or the API server, recorded when it arrives.
 type Call struct {
 	Op Op `json:"op"`
@@ -88,12 +84,6 @@ type Call struct {
 	// Detail is anything else about the answer that a story should tell, such as that a list has more pages.
 	Detail string `json:"detail,omitempty"`
 }
-
-// GoingToFail is the Detail of an update that the cloud has accepted, and whose operation will fail.
-const GoingToFail = "accepted, but its operation is going to fail"
-
-// Label returns the call's Action or, if it has none, its Op.
-func (c *Call) Label() string { return cmp.Or(c.Action, string(c.Op)) }
 
 // The outcomes of a call that are not refusals.
 const (

@@ -1,7 +1,6 @@
 package result
 
 import (
-	"slices"
 	"time"
 )
 
@@ -32,9 +31,6 @@ type Cause struct {
 	Story Failure `json:"story"`
 }
 
-// Fails reports whether the cause fails its audit: it is neither a halt nor accepted.
-func (c Cause) Fails() bool { return !c.Accepted && c.Finding != Halted && c.Finding != NeedlessHalt }
-
 // An Incident is a public one that the catalogue reproduces.
 type Incident struct {
 	// Scenario is its name in the catalogue, and Source its thread on GitHub, as "owner/repo#1".
@@ -55,11 +51,6 @@ const (
 	NeedsOutsideChange Need = "outside-change"
 	NeedsRestore       Need = "restore"
 )
-
-// Rank orders the needs as they are declared, from 0. It is -1 for any other text.
-func (n Need) Rank() int {
-	return slices.Index([]Need{NeedsNothing, NeedsRestart, NeedsError, NeedsLostReply, NeedsLag, NeedsOutsideChange, NeedsRestore}, n)
-}
 
 // An Audit says what the search of one target has covered.
 type Audit struct {

@@ -64,15 +64,6 @@ type Fault struct {
 	WholeSet bool `yaml:"wholeSet"`
 }
 
-// Calls returns the pattern of the calls that the fault can match. That is Op or, if only Action is
-// given, every call to the cloud.
-func (f Fault) Calls() history.Op {
-	if f.Op == "" && f.Action != "" {
-		return "cloud.*"
-	}
-	return f.Op
-}
-
 // A FaultKind says what a Fault does. docs/scenarios.md describes each.
 type FaultKind string
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/fault"
 )
 
@@ -45,7 +46,7 @@ func (v validator) checkFault(f Fault, path string) {
 	}
 	kind := fault.Lookup(string(f.Kind))
 	if f.Action != "" && f.Op == "" && kind != nil && kind.Takes("action") {
-		f.Op = f.Calls()
+		f.Op = calls.Pattern(f.Op, f.Action)
 		given = append(given, "op")
 	}
 	switch {

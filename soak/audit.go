@@ -20,14 +20,11 @@ import (
 	"github.com/soaksim/soaksim/scenarios"
 )
 
-// DefaultBudget is how many plays an audit makes, unless it is given a budget or a time.
-const DefaultBudget = 10_000
-
 // AuditOptions say how to audit. The zero value is the default audit, on every core.
 type AuditOptions struct {
 	// For limits the search's wall time. Shrinking what it has found may take a little longer.
 	Options
-	// Budget is the most plays of the search. Those that shrink failures are not counted.
+	// Budget is the most plays of the search, not counting those that shrink failures. With neither that nor For, it is 10,000.
 	Budget int
 	// Settings, if set, gives the seed, the controller's settings and checks, and the cloud's features and bounds.
 	// Its workload, faults and expectations play no part.
@@ -43,7 +40,7 @@ func Audit(ctx context.Context, t *Target, o AuditOptions) (*result.Report, erro
 		return nil, errors.New("the budget may not be negative")
 	}
 	if o.Budget == 0 && o.For == 0 {
-		o.Budget = DefaultBudget
+		o.Budget = audit.DefaultBudget
 	}
 	settings := *cmp.Or(o.Settings, new(scenarios.New("audit")))
 	if !t.Applies(settings) {

@@ -66,6 +66,13 @@ cloud: {readDelay: 0s..50s longtail}`), result.Leak)
 		Expect(replayed.Unmatched).To(ConsistOf("{kind: lose-reply, op: cloud.create, nth: 2}"))
 	})
 
+	It("stays as it was found under NoShrink, and still has its story and replays", func() {
+		f := failureOf(runWith(managed, noisy+"seed: 1", soak.Options{NoShrink: true}), result.Leak)
+		Expect(f.After).To(And(Equal(f.Before), HaveField("Objects", 10)))
+		Expect(storyOf(f)).To(ContainSubstring("cloud.create"))
+		Expect(replay(managed, parseFile(f.Scenario)[0]).Unmet).To(ContainElement(result.Leak))
+	})
+
 	It("is called flaky when it does not show again", func() {
 		r := runWith(scripted, "iterations: 1\nseed: 2\ncontroller: {options: {does: panic-in-first-process}}", soak.Options{Jobs: 1})
 		Expect(failureOf(r, result.Panic).Flaky).To(BeTrue())
@@ -89,6 +96,24 @@ var _ = Describe("Explore", func() {
 			Faults: []string{"{kind: lose-reply, op: cloud.create, object: Network/main, nth: 1}"}, Findings: []result.Finding{result.Leak, result.Duplicate},
 		}))
 		Expect(r.FaultsFired).To(Equal(r.Iterations-1), "each placement strikes its call")
+	})
+
+	It("skips half the pairs, and still finds every combination of findings", bulk, func() {
+		outcomesOf := func(o soak.Options) (result.Run, map[string]bool) {
+			report, err := soak.Explore(context.Background(), managed, parse("duration: 30s\nworkload: {deleteAfter: 15s}\ncontroller: {gracePeriod: 2s}"), 2, o)
+			Expect(err).NotTo(HaveOccurred())
+			outcomes := map[string]bool{}
+			for _, p := range report.Runs[0].Placements {
+				outcomes[fmt.Sprint(p.Findings)] = true
+			}
+			return report.Runs[0], outcomes
+		}
+		all, want := outcomesOf(soak.Options{NoSkip: true})
+		some, got := outcomesOf(soak.Options{})
+		Expect(all.Skipped).To(BeZero())
+		Expect(some.Iterations + some.Skipped).To(Equal(all.Iterations))
+		Expect(some.Iterations).To(BeNumerically("<=", all.Iterations/2))
+		Expect(got).To(And(Equal(want), HaveKey("[leak duplicate]")))
 	})
 
 	It("finds under recovery by token only its known halt over an edit, even at calls that only a first fault brings about", bulk, func() {

@@ -21,7 +21,8 @@ var managed = bundled.Target()
 var bulk = Label("bulk")
 
 func TestMain(m *testing.M) {
-	soak.Register(managed, scripted, isolated, twoKinds, namesake, managedNamesake, addressed, accompanied, lenient, strict, numbered, fallsBack)
+	soak.Register(managed, scripted, isolated, twoKinds, namesake, managedNamesake, addressed, accompanied, lenient, strict, numbered, fallsBack,
+		slowToJudge, neverJudged, manyCRDs)
 	os.Exit(m.Run())
 }
 

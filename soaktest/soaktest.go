@@ -87,15 +87,22 @@ func SoakSpecs(target *soak.Target, specs ...scenarios.Spec) (*result.Report, er
 	if err != nil {
 		return nil, err
 	}
-	// If a committed failure still fails, its report stands in for that of the scenarios.
+	return afterCommitted(target, specs[0].Name, func() (*result.Report, error) {
+		return soak.Run(context.Background(), target, specs, soak.Options{})
+	})
+}
+
+// afterCommitted replays the target's committed failures, and then plays. If one of those still fails, its report
+// stands in for that of play. The report is written under the given name.
+func afterCommitted(target *soak.Target, name string, play func() (*result.Report, error)) (*result.Report, error) {
 	report, err := replayCommitted(target)
 	if report == nil && err == nil {
-		report, err = soak.Run(context.Background(), target, specs, soak.Options{})
+		report, err = play()
 	}
 	if err != nil {
 		return report, err
 	}
-	return report, writeReports(report, target.Name+"-"+specs[0].Name)
+	return report, writeReports(report, target.Name+"-"+name)
 }
 
 // writeReports writes the report's files to a folder under SOAKSIM_OUT, if that is set. The folder

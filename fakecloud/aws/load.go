@@ -12,11 +12,8 @@ import (
 	"github.com/soaksim/soaksim/internal/text/yamlstruct"
 )
 
-// APIVersion is what a description's file gives as its apiVersion.
-const APIVersion = "soaksim/aws/v1"
-
 var fileFormat = yamlstruct.Format{
-	APIVersion: APIVersion,
+	APIVersion: "soaksim/aws/v1",
 	Title:      "description of an AWS service",
 	Keywords: map[reflect.Type][]string{
 		reflect.TypeFor[awswire.Protocol]():   yamlstruct.Words(awswire.JSON10, awswire.JSON11, awswire.RESTJSON, awswire.RESTXML, awswire.Query),

@@ -9,6 +9,7 @@ import (
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/cloud/httpapi"
 	"github.com/soaksim/soaksim/internal/cloud/transaction"
 	"github.com/soaksim/soaksim/internal/fault"
@@ -113,7 +114,7 @@ func call[T any](ctx context.Context, c *Conn, record *history.Call, serve func(
 // callResolving is call for a transaction, whose resolve completes the record when the call arrives. Only
 // a transaction may concern no kind of resource.
 func callResolving[T any](ctx context.Context, c *Conn, record *history.Call, resolve func(), serve func() (T, error)) (T, error) {
-	record.Action = fakecloud.ActionOf(ctx)
+	record.Action = calls.ActionOf(ctx)
 	var reply, none T
 	var serverError error
 	err := c.process.Call(ctx, recording.Call{

@@ -6,6 +6,7 @@ import (
 
 	"github.com/soaksim/soaksim/fakecloud"
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/fault"
 	"github.com/soaksim/soaksim/internal/fault/inject"
 )
@@ -36,7 +37,7 @@ func (l *Ledger) updateSlowly(by string, k fakecloud.Key, change func(*fakecloud
 	}
 	fails := l.randomFailure("cloud.updateFailure", e.choiceKey, l.config.UpdateFailure)
 	if fails {
-		record.Detail = history.GoingToFail
+		record.Detail = calls.GoingToFail
 	} else {
 		l.storeIfChanged(by, e, next)
 	}

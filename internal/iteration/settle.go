@@ -21,7 +21,11 @@ const (
 	// screenedWait is how long a screened iteration waits when nothing but a leak keeps it from being settled.
 	screenedWait = 30 * time.Second
 	// longWait is the length from which the work of a wait so far is taken to show how it will go on.
-	longWait = 24 * time.Hour
+	longWait = day
+	// maxWait bounds a wait in which nothing seems to happen. The timers of the controller's libraries go on ticking, so that
+	// costs seconds for each year. A wait that may last longer gets only trialWait to end by itself.
+	maxWait, trialWait = 365 * day, 30 * day
+	day                = 24 * time.Hour
 )
 
 // A wait is one of an iteration's two waits for the controller to converge.
@@ -84,12 +88,16 @@ func (w *wait) check() {
 
 // failIfEndless ends the iteration if a long wait is going to reach a limit of work before its deadline.
 func (w *wait) failIfEndless() {
-	waited := w.sim.Now() - w.began
-	if waited < longWait {
-		return
+	waited, whole := w.sim.Now()-w.began, w.deadline-w.began
+	var err error
+	switch {
+	case waited >= trialWait && w.spec.Settle > maxWait:
+		err = fmt.Errorf("would exceed the limit of %d days", maxWait/day)
+	case waited >= longWait:
+		err = w.sim.Work().Since(w.workBefore).CheckPace(waited, whole)
 	}
-	if err := w.sim.Work().Since(w.workBefore).CheckPace(waited, w.deadline-w.began); err != nil {
-		w.fail(result.LimitReached, fmt.Errorf("the controller has not settled after %d days, and waiting out the rest of \"settle\" %w", waited/longWait, err))
+	if err != nil {
+		w.fail(result.LimitReached, fmt.Errorf("something has still not settled after %d hours, and waiting out \"settle\" %w", waited/time.Hour, err))
 	}
 }
 

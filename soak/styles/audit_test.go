@@ -11,6 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/soaksim/soaksim/fakecloud"
+	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
 	"github.com/soaksim/soaksim/soak"
@@ -120,7 +121,7 @@ var _ = Describe("An audit", Label("bulk"), func() {
 			story := firstRunIn(c.Story.Scenario)
 			Expect(runSpec(leaksAlways, story).Unmet).To(ConsistOf(c.Finding), c.ID)
 			story.Targets = nil
-			if c.Finding == result.Leak && c.Needs.Rank() < result.NeedsLag.Rank() {
+			if c.Finding == result.Leak && verdict.RankOf(c.Needs) < verdict.RankOf(result.NeedsLag) {
 				Expect(runSpec(correct, story).Unmet).To(BeEmpty(), c.ID)
 			}
 		}

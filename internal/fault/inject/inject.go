@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/fault"
 	"github.com/soaksim/soaksim/internal/iteration/recording"
 	"github.com/soaksim/soaksim/scenarios"
@@ -234,7 +235,7 @@ func (in *Injector) addToEffect(effect *sim.FaultEffect, armed *armedFault, firi
 
 // matchesCall reports whether a call passes a fault's "op", "action", "object" and "sets" filters.
 func matchesCall(f scenarios.Fault, call *history.Call) bool {
-	return f.Calls().Matches(call.Op) && fault.MatchesAction(f.Action, call.Action) && fault.MatchesObject(f.Object, call.For) &&
+	return calls.Pattern(f.Op, f.Action).Matches(call.Op) && fault.MatchesAction(f.Action, call.Action) && fault.MatchesObject(f.Object, call.For) &&
 		(f.Sets == "" || slices.Contains(call.Sets, f.Sets))
 }
 

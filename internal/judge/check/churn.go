@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 )
@@ -70,7 +71,7 @@ func newChurnCheck() eventCheck {
 		found := c.judgeLastWrite(s, e)
 		c.forgetIfDisturbed(s, e)
 		switch call := e.Call; {
-		case call == nil || !call.Op.IsCloudWrite() || len(call.Struck) > 0 || call.Detail == history.GoingToFail:
+		case call == nil || !calls.IsCloudWrite(call.Op) || len(call.Struck) > 0 || call.Detail == calls.GoingToFail:
 		case call.Outcome == history.OK:
 			c.write = e
 		default:
@@ -88,7 +89,7 @@ func (c *churnCheck) forgetIfDisturbed(s *state.State, e *history.Event) {
 	case e.Object != nil && !e.ByController && e.By != history.Cloud:
 		// One object's resource may depend on the others, as a list of peers does.
 		clear(c.quiet)
-	case e.Call != nil && (len(e.Call.Struck) > 0 || len(e.Call.Missed) > 0 || e.Call.Detail == history.GoingToFail):
+	case e.Call != nil && (len(e.Call.Struck) > 0 || len(e.Call.Missed) > 0 || e.Call.Detail == calls.GoingToFail):
 		delete(c.quiet, s.Object(e.Call.For))
 	case e.Object != nil:
 		if o := s.Object(e.Object.Ref); o.Edits != o.Previous.Edits || o.Deleting != o.Previous.Deleting {
@@ -126,7 +127,7 @@ func (c *churnCheck) judgeRefusedWrite(s *state.State, e *history.Event) []resul
 	if !hasAllParts(s, o) || !c.quietOf(o).refused.add(e.At, needlessRounds) {
 		return nil
 	}
-	return churn(o, e.At, unprovoked+"the controller keeps sending a "+call.Label()+" that is refused as "+call.Outcome)
+	return churn(o, e.At, unprovoked+"the controller keeps sending a "+calls.Label(call)+" that is refused as "+call.Outcome)
 }
 
 // judgeLastWrite judges the write that came just before an event, if there was one.
@@ -172,7 +173,7 @@ func (q *quietTime) add(write *history.Event, r *state.Resource, hadEffect, sett
 	case !settled:
 	case !hadEffect:
 		if q.needless.add(write.At, needlessRounds) {
-			return "the controller keeps sending a " + write.Call.Label() + " that changes nothing in " + r.ID
+			return "the controller keeps sending a " + calls.Label(write.Call) + " that changes nothing in " + r.ID
 		}
 	case isBackToEarlierState(r):
 		if q.needless.add(write.At, needlessRounds) {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/judge/explain"
 	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
@@ -32,7 +33,7 @@ func resourceViolation(finding result.Finding, r *state.Resource, at time.Durati
 
 // describeCall returns text such as "cloud.create by controller#1 at 00:00.15 (lose-reply)".
 func describeCall(e *history.Event) string {
-	text := e.Call.Label() + " by " + e.By + " at " + explain.FormatTime(e.At)
+	text := calls.Label(e.Call) + " by " + e.By + " at " + explain.FormatTime(e.At)
 	if len(e.Call.Struck) > 0 {
 		text += " (" + strings.Join(e.Call.Struck, ", ") + ")"
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 )
@@ -25,7 +26,7 @@ func newWrongDeleteCheck() eventCheck {
 	c := &wrongDeleteCheck{unrecorded: map[*state.Resource]*history.Event{}}
 	return func(s *state.State, e *history.Event) []result.Violation {
 		switch {
-		case e.Call != nil && e.Call.Op.IsCloudWrite():
+		case e.Call != nil && calls.IsCloudWrite(e.Call.Op):
 			c.deletedFor = s.Object(e.Call.For)
 		case e.Resource != nil && e.ByController && (e.Resource.Change == history.Deleting || e.Resource.Change == history.Deleted):
 			return c.judgeDeletion(s, e)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/text/escape"
 	"github.com/soaksim/soaksim/internal/text/humanize"
 	"github.com/soaksim/soaksim/result"
@@ -50,7 +51,7 @@ func closingLines(f result.Failure, allEvents bool) []string {
 func replyBefore(f result.Failure, reported history.Log) string {
 	for _, e := range slices.Backward(f.History.Events) {
 		if c := e.Call; c != nil && c.Op.IsCloud() && e.At <= reported.At && e.By == reported.By && c.For == f.Violation.Object {
-			return "the reply to " + c.Label()
+			return "the reply to " + calls.Label(c)
 		}
 	}
 	return "a reply"
@@ -95,7 +96,7 @@ func describeFaults(f result.Failure) string {
 		case e.Fault != nil && e.Fault.Call == nil:
 			name = strings.TrimPrefix(describeFault(e.Fault), "fault: ")
 		case e.Call != nil && len(e.Call.Struck) > 0:
-			name = strings.Join(e.Call.Struck, " and ") + " at " + e.Call.Label()
+			name = strings.Join(e.Call.Struck, " and ") + " at " + calls.Label(e.Call)
 			if e.Call.For != (history.Ref{}) {
 				name += " for " + e.Call.For.String()
 			}

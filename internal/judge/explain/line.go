@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/crossplane"
 )
 
@@ -63,7 +64,7 @@ func Line(e history.Event) string {
 // describeCall gives a call's operation and subject, the annotations that it sets, its
 // outcome unless that is a plain success, what it missed or what blocked it, and the faults that affected it.
 func describeCall(c *history.Call) string {
-	text := c.Label()
+	text := calls.Label(c)
 	switch {
 	case c.Op == history.CloudCreate && c.Name != "":
 		text += " -> " + c.Name

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 )
 
 // A Tracker builds a State by applying the events of a history to it, one at a time.
@@ -131,7 +132,7 @@ func (t *Tracker) applyCloudCall(e *history.Event) {
 	}
 	o.writing.addCall(e, o)
 	t.noteAddressedKind(o, e.Call)
-	if e.Call.Op.IsCloudWrite() {
+	if calls.IsCloudWrite(e.Call.Op) {
 		o.LastCloudWrite = e.At
 	}
 	// A request that lands late does not show that any controller is still at work on the object.

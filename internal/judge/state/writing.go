@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 )
 
 // A streak of writes is watched until it has both this many reconciles and this length. That is
@@ -36,7 +37,7 @@ func (w *writeStreak) beginReconcile() {
 // addCall takes in a call to the cloud for the object.
 func (w *writeStreak) addCall(e *history.Event, o *Object) {
 	w.calledCloud = true
-	if w.wrote || !e.Call.Op.IsCloudWrite() || !o.IsOrWasReady() {
+	if w.wrote || !calls.IsCloudWrite(e.Call.Op) || !o.IsOrWasReady() {
 		return
 	}
 	if w.reconciles == 0 {

@@ -35,12 +35,12 @@ func CompareGravity(a, b result.Finding) int {
 // the least first, and then the gravest. It reuses the storage of causes.
 func JoinCauses(causes []result.Cause) []result.Cause {
 	slices.SortFunc(causes, func(a, b result.Cause) int {
-		return cmp.Or(cmp.Compare(a.Target, b.Target), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Needs.Rank(), b.Needs.Rank()),
+		return cmp.Or(cmp.Compare(a.Target, b.Target), cmp.Compare(a.ID, b.ID), cmp.Compare(RankOf(a.Needs), RankOf(b.Needs)),
 			cmp.Compare(a.Story.Iteration, b.Story.Iteration))
 	})
 	causes = slices.CompactFunc(causes, func(a, b result.Cause) bool { return a.Target == b.Target && a.ID == b.ID })
 	slices.SortStableFunc(causes, func(a, b result.Cause) int {
-		return cmp.Or(cmp.Compare(a.Needs.Rank(), b.Needs.Rank()), CompareGravity(a.Finding, b.Finding),
+		return cmp.Or(cmp.Compare(RankOf(a.Needs), RankOf(b.Needs)), CompareGravity(a.Finding, b.Finding),
 			cmp.Compare(a.Target, b.Target), cmp.Compare(Predicate(a), Predicate(b)))
 	})
 	return causes
@@ -54,7 +54,7 @@ func Predicate(c result.Cause) string { return strings.TrimPrefix(c.Title, c.Kin
 func judgeAudit(run *result.Run, causes []result.Cause) {
 	failing := 0
 	for _, c := range causes {
-		if c.Target == run.Target && c.Fails() {
+		if c.Target == run.Target && Fails(c) {
 			failing++
 		}
 	}
@@ -83,4 +83,16 @@ func DoubtsAboutAudit(run result.Run) []string {
 		doubts = append(doubts, "the audit stopped: "+run.Audit.Stopped)
 	}
 	return doubts
+}
+
+// Fails reports whether a cause fails its audit: it is neither a halt nor accepted.
+func Fails(c result.Cause) bool {
+	return !c.Accepted && c.Finding != result.Halted && c.Finding != result.NeedlessHalt
+}
+
+// RankOf orders the needs as they are declared, from 0. It is -1 for any other text.
+func RankOf(n result.Need) int {
+	return slices.Index([]result.Need{
+		result.NeedsNothing, result.NeedsRestart, result.NeedsError, result.NeedsLostReply, result.NeedsLag, result.NeedsOutsideChange, result.NeedsRestore,
+	}, n)
 }

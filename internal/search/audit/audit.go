@@ -38,6 +38,9 @@ const (
 	roundLength = 500
 )
 
+// DefaultBudget is how many plays an audit makes, unless it is given a budget or a time.
+const DefaultBudget = 10_000
+
 // A Config says what to audit, and how to play it.
 type Config struct {
 	Target string

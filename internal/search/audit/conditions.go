@@ -6,6 +6,7 @@ import (
 	"github.com/soaksim/soaksim/history"
 	"github.com/soaksim/soaksim/internal/fault"
 	"github.com/soaksim/soaksim/internal/fault/inject"
+	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/internal/search/outline"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
@@ -20,7 +21,7 @@ func (w *world) newPlay(spec scenarios.Spec, rank int) play {
 	switch circumstances := declaredIn(spec); {
 	case len(circumstances) == 0:
 		p.stage = stageNoFault
-	case needOf(circumstances).Rank() <= result.NeedsRestart.Rank():
+	case verdict.RankOf(needOf(circumstances)) <= verdict.RankOf(result.NeedsRestart):
 		p.stage = stageUsers
 	}
 	return p

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/soaksim/soaksim/internal/judge/verdict"
 )
 
 // explain puts each symptom of a play down to a cause, which it finds by shrinking unless a known one fits. It adds the
@@ -74,7 +76,7 @@ func (s *search) addCause(known *knownCauses, p *Played, short story, root sympt
 	case i < 0:
 		s.found = append(s.found, c)
 		s.OnCause(c.report)
-	case c.report.Needs.Rank() < s.found[i].report.Needs.Rank():
+	case verdict.RankOf(c.report.Needs) < verdict.RankOf(s.found[i].report.Needs):
 		s.found[i] = c
 	}
 	return c

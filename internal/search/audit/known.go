@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/internal/search/outline"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
@@ -90,7 +91,9 @@ func (k *knownCauses) inRut(s symptom, rut string, circumstances []circumstance)
 	return nil
 }
 
-func needsNoMore(these, than []circumstance) bool { return needOf(these).Rank() <= needOf(than).Rank() }
+func needsNoMore(these, than []circumstance) bool {
+	return verdict.RankOf(needOf(these)) <= verdict.RankOf(needOf(than))
+}
 
 // alike returns a known cause of which a story that takes several circumstances is only another form, or nil. That is one with
 // the same symptom, which needs no more and has a circumstance in common with it. A halt is the same however it comes about.

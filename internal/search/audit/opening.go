@@ -97,7 +97,9 @@ func (s *search) choose(o *opening, plays []play) []play {
 		s.stage(left.stage).Possible++
 	}
 	plays = plays[:room]
-	order := func(p play) []int { return []int{min(max(p.rank-likelyRank, 0), 1), needOf(declaredIn(p.spec)).Rank()} }
+	order := func(p play) []int {
+		return []int{min(max(p.rank-likelyRank, 0), 1), verdict.RankOf(needOf(declaredIn(p.spec)))}
+	}
 	slices.SortStableFunc(plays, func(a, b play) int { return slices.Compare(order(a), order(b)) })
 	return plays
 }

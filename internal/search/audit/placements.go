@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/fault"
 	"github.com/soaksim/soaksim/internal/fault/inject"
 	"github.com/soaksim/soaksim/internal/search/outline"
@@ -88,7 +89,7 @@ func rankOfStep(step outline.Step) int {
 	switch op := step.Place.Op; {
 	case op == history.CloudCreate || step.Follows == history.CloudCreate:
 		return rank
-	case op.IsCloudWrite() || step.Follows != "" || step.Place.Sets != "" || op == history.KubeCreate:
+	case calls.IsCloudWrite(op) || step.Follows != "" || step.Place.Sets != "" || op == history.KubeCreate:
 		return rank + 1
 	case op.IsCloud() || outline.IsKubeWrite(op):
 		return rank + 2
@@ -112,7 +113,7 @@ var ranksOfKinds = map[scenarios.FaultKind]int{
 // faultsAt returns every fault that an audit tries at a step: those of an exploration, and their rarer forms.
 func (w *world) faultsAt(step outline.Step) []rankedFault {
 	op := step.Place.Op
-	isWrite := op.IsCloudWrite() || outline.IsKubeWrite(op)
+	isWrite := calls.IsCloudWrite(op) || outline.IsKubeWrite(op)
 	var faults []rankedFault
 	add := func(rank int, f scenarios.Fault) { faults = append(faults, rankedFault{Fault: f, rank: rank}) }
 	if outline.IsKubeWrite(op) && op != history.KubeCreate {
@@ -138,7 +139,7 @@ func (w *world) faultsAt(step outline.Step) []rankedFault {
 		add(4, scenarios.Fault{Kind: scenarios.Error, As: scenarios.AsTimeout})
 		add(5, scenarios.Fault{Kind: scenarios.Error, As: scenarios.AsReset})
 	}
-	if op.IsCloudWrite() {
+	if calls.IsCloudWrite(op) {
 		add(2, scenarios.Fault{Kind: scenarios.LoseReply, As: scenarios.AsTimeout})
 		add(3, scenarios.Fault{Kind: scenarios.LoseReply, As: scenarios.AsReset})
 		add(3, scenarios.Fault{Kind: scenarios.Vanish})

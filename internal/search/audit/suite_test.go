@@ -17,7 +17,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	soak.Register(retiring, searching, repairing)
+	soak.Register(retiring, searching, repairing, leaky)
 	os.Exit(m.Run())
 }
 

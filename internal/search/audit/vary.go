@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/fault"
 	"github.com/soaksim/soaksim/internal/fault/inject"
 	"github.com/soaksim/soaksim/internal/search/outline"
@@ -41,9 +42,9 @@ func (d dice) firstMove(kept keptPlay) (scenarios.Fault, bool) {
 	case 4:
 		return inject.AtMoment(scenarios.Fault{Kind: scenarios.Vanish}, justAfter, history.Ref{}), true
 	case 5:
-		return atNext(scenarios.Fault{Kind: scenarios.Error}, history.Op.IsCloudWrite)
+		return atNext(scenarios.Fault{Kind: scenarios.Error}, calls.IsCloudWrite)
 	case 6:
-		return atNext(scenarios.Fault{Kind: scenarios.LoseReply}, history.Op.IsCloudWrite)
+		return atNext(scenarios.Fault{Kind: scenarios.LoseReply}, calls.IsCloudWrite)
 	case firstMoves - 1:
 		return atNext(scenarios.Fault{Kind: scenarios.Error}, outline.IsKubeWrite)
 	}

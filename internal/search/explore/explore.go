@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/fault/inject"
 	"github.com/soaksim/soaksim/internal/iteration"
 	"github.com/soaksim/soaksim/internal/search/outline"
@@ -40,7 +41,7 @@ func (m Menu) At(place history.Place) []scenarios.Fault {
 	case m.Lag == 0:
 	case outline.IsCloudRead(place.Op):
 		faults = append(faults, scenarios.Fault{Kind: scenarios.MissedRead, For: scenarios.Fixed(m.Lag)})
-	case place.Op.IsCloudWrite() || outline.IsKubeWrite(place.Op):
+	case calls.IsCloudWrite(place.Op) || outline.IsKubeWrite(place.Op):
 		faults = append(faults, scenarios.Fault{Kind: scenarios.LateRequest, For: scenarios.Fixed(m.Lag)})
 	}
 	return faults

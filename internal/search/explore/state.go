@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/iteration"
 	"github.com/soaksim/soaksim/scenarios"
 )
@@ -93,13 +94,12 @@ func trailOf(h history.History, writes []iteration.Write, lag time.Duration) map
 		}
 		t.add(e)
 	}
-	latest.worldAfter = t.world
 	return crossings
 }
 
 // ask returns the state in which a call is on its way.
 func (t *trail) ask(e history.Event) State {
-	state := State{second: e.At.Truncate(time.Second), world: t.world, onItsWay: t.onItsWay, caller: t.told[e.By].then(e.Call.Label(), e.Call.Kind, e.Call.For)}
+	state := State{second: e.At.Truncate(time.Second), world: t.world, onItsWay: t.onItsWay, caller: t.told[e.By].then(calls.Label(e.Call), e.Call.Kind, e.Call.For)}
 	for process, told := range t.told {
 		if process != e.By {
 			state.others += told
@@ -133,9 +133,9 @@ func (t *trail) add(e history.Event) {
 func (t *trail) addCall(e history.Event) {
 	call := e.Call
 	struck := func(kind scenarios.FaultKind) bool { return slices.Contains(call.Struck, string(kind)) }
-	if call.Op.IsCloudWrite() && call.Outcome == history.OK {
+	if calls.IsCloudWrite(call.Op) && call.Outcome == history.OK {
 		// A write may begin an operation, or use up a token, and change no resource.
-		t.world = t.world.then(call.Label(), call.Kind, call.Name)
+		t.world = t.world.then(calls.Label(call), call.Kind, call.Name)
 	}
 	if struck(scenarios.LateRequest) {
 		t.onItsWay = 0

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/judge/state"
 	"github.com/soaksim/soaksim/result"
 )
@@ -61,7 +62,7 @@ func (n *endings) add(now *state.State, e *history.Event) {
 		if n.refusals[call.For] == nil {
 			n.refusals[call.For] = map[string]int{}
 		}
-		n.refusals[call.For][call.Label()+" "+call.Kind+" "+call.Outcome]++
+		n.refusals[call.For][calls.Label(call)+" "+call.Kind+" "+call.Outcome]++
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/judge/state"
 )
 
@@ -75,7 +76,7 @@ func (l *sightList) finish(shapes map[string]time.Duration) []Sight {
 
 // callName says what a call asks for, and for which kind of object.
 func callName(call *history.Call) string {
-	return call.For.Kind + " " + call.Label() + " " + call.Kind + " " + strings.Join(call.Sets, ",")
+	return call.For.Kind + " " + calls.Label(call) + " " + call.Kind + " " + strings.Join(call.Sets, ",")
 }
 
 // standing sums up how an object stands, which may be nil.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/fault/inject"
 	"github.com/soaksim/soaksim/internal/judge/state"
 )
@@ -42,7 +43,7 @@ func IsKubeWrite(op history.Op) bool {
 }
 
 // IsCloudRead reports whether a call is a get or a list of the cloud.
-func IsCloudRead(op history.Op) bool { return op.IsCloud() && !op.IsCloudWrite() }
+func IsCloudRead(op history.Op) bool { return op.IsCloud() && !calls.IsCloudWrite(op) }
 
 // A stepList collects the steps of a history.
 type stepList struct {
@@ -63,10 +64,10 @@ func newStepList() *stepList {
 func (l *stepList) add(now *state.State, e *history.Event) {
 	call := e.Call
 	step := Step{Place: l.locator.Locate(call), At: e.At, Struck: len(call.Struck) > 0, Conflict: call.Outcome == "Conflict"}
-	step.Refused = !step.Struck && call.Outcome != history.OK && (call.Op.IsCloudWrite() || IsKubeWrite(call.Op))
+	step.Refused = !step.Struck && call.Outcome != history.OK && (calls.IsCloudWrite(call.Op) || IsKubeWrite(call.Op))
 	switch {
 	case step.Refused && call.Op.IsCloud():
-	case call.Op.IsCloudWrite() && l.unstored[call.For] != history.CloudCreate:
+	case calls.IsCloudWrite(call.Op) && l.unstored[call.For] != history.CloudCreate:
 		l.unstored[call.For] = call.Op
 	case IsKubeWrite(call.Op):
 		step.Follows = l.unstored[call.For]

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/soaksim/soaksim/internal/worker"
+	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
 )
 
@@ -56,12 +57,18 @@ func (s *shrinker) playAndKeep(spec scenarios.Spec) bool {
 	}
 	request := Request{Spec: spec, History: s.needsHistory, Screened: s.screens}
 	kept, cutShort := s.keepIfShown(request)
-	if !kept && cutShort && s.mayComeLate {
+	if !kept && cutShort && s.mayComeLate() {
 		request.Screened = false
 		kept, _ = s.keepIfShown(request)
-		s.screens, s.mayComeLate = !kept, false
 	}
 	return kept
+}
+
+// mayComeLate reports whether the finding could be one that arises only in the part of a wait that screening leaves out.
+// A leak and a halt are there by then.
+func (s *shrinker) mayComeLate() bool {
+	finding := s.goal(&s.outcome).Finding
+	return finding != result.Leak && finding != result.Halted && finding != result.NeedlessHalt
 }
 
 // confirm plays the best spec whole, for its history, and reports whether that shows the finding.

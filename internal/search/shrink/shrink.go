@@ -31,8 +31,6 @@ type shrinker struct {
 	softens bool
 	// screens is set while plays are screened, and needsHistory while a later step reads the best one's history.
 	screens, needsHistory bool
-	// mayComeLate is set until a whole play has shown whether the finding is one that comes late in a wait, which screening would hide.
-	mayComeLate bool
 
 	// best is the smallest spec so far that shows the finding, and outcome what it gave.
 	best    scenarios.Spec
@@ -70,7 +68,7 @@ func Reproduce(f Failure, play Play) (same scenarios.Spec, out worker.Outcome, r
 func shrinkAndConfirm(f Failure, fresh shrinker) (small scenarios.Spec, out worker.Outcome, reproduced bool) {
 	fresh.goal, fresh.best, fresh.outcome = f.Goal, f.Spec, f.Outcome
 	s := fresh
-	s.screens, s.mayComeLate = true, true
+	s.screens = true
 	reproduced = s.shrink()
 	if !reproduced && s.reproduced && s.outcome.CutShort && s.problem == nil {
 		s = fresh

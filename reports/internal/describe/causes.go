@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/soaksim/soaksim/internal/judge/explain"
+	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/internal/text/escape"
 	"github.com/soaksim/soaksim/internal/text/humanize"
 	"github.com/soaksim/soaksim/result"
@@ -75,14 +76,14 @@ func Causes(r *result.Report) []Cause {
 			findings = append(findings, string(f))
 		}
 		shown := Cause{
-			Number: i + 1, ID: escape.Line(c.ID), Title: escape.Line(c.Title), Target: escape.Line(c.Target), Status: "new", Fails: c.Fails(),
+			Number: i + 1, ID: escape.Line(c.ID), Title: escape.Line(c.Title), Target: escape.Line(c.Target), Status: "new", Fails: verdict.Fails(c),
 			Findings: escape.Line(strings.Join(findings, ", ")), Needs: escape.Line(string(c.Needs)),
 			Check: escape.Line(c.Check), Remedy: escape.Line(c.Remedy), Story: c.Story,
 		}
 		switch {
 		case c.Accepted:
 			shown.Status = "accepted"
-		case !c.Fails():
+		case !verdict.Fails(c):
 			shown.Status = "halt"
 		}
 		if len(r.Runs) > 1 {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/soaksim/soaksim/history"
+	"github.com/soaksim/soaksim/internal/calls"
 	"github.com/soaksim/soaksim/internal/crossplane"
 	"github.com/soaksim/soaksim/internal/judge/explain"
 	"github.com/soaksim/soaksim/reports/internal/htmlreport/svg"
@@ -171,7 +172,7 @@ func shortAction(action string) string {
 func (s *scene) markCall(e history.Event) {
 	call := e.Call
 	if len(call.Struck) > 0 {
-		s.faults.addMark(e, svg.Bolt, faultMark, strings.Join(call.Struck, ", ")+": "+shortAction(call.Label()))
+		s.faults.addMark(e, svg.Bolt, faultMark, strings.Join(call.Struck, ", ")+": "+shortAction(calls.Label(call)))
 	}
 	// The label is the verb, as "create" of "cloud.create", unless the call has a name or sets annotations.
 	_, verb, _ := strings.Cut(string(call.Op), ".")
