@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs the working tree both ways, by `go install` from a git URL and from an archive, and runs
-# catalogue scenarios with each binary outside the checkout. With the argument `all`, it runs the whole catalogue.
+# Installs the working tree both ways, by `go install` from a git URL and from an archive, and runs catalogue
+# scenarios and an audit with each binary outside the checkout. With the argument `all`, it runs the whole catalogue.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -38,6 +38,15 @@ check() (
   fi
   [[ -s out/report.json ]] || die "$1 wrote no report"
   printf '%s: %s\n  %s\n' "${1#"$tmp"/}" "$printed" "$(tail -n 1 "$tmp/log")"
+
+  # Neither binary's controller survives a lost reply, so its audit must fail over that.
+  status=0
+  "$1" audit --budget 300 >"$tmp/log" 2>&1 || status=$?
+  if [[ $status != 1 ]] || ! grep -q '^leak-network-lost-create-reply' out/causes.txt; then
+    cat "$tmp/log" >&2
+    die "the audit by $1 exited with $status, or missed the leak"
+  fi
+  printf '  %s\n' "$(tail -n 1 "$tmp/log")"
 )
 
 # snapshot DIR makes a repository with the working tree in one commit, and prints that commit. Go needs a commit's whole

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"io"
 	"reflect"
-	"unsafe"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -19,24 +18,41 @@ import (
 // each event of a watch five times. They still decode the object with their own library, into the controller's own types.
 // controller-runtime has no option for this, so their codecs are reached by reflection. If those are ever not found, iterations are only slower.
 func decodeOnce(mgr manager.Manager) {
-	quick := json.NewSerializerWithOptions(kindFromPrefix{}, mgr.GetScheme(), mgr.GetScheme(), json.SerializerOptions{})
-	for _, codecs := range []reflect.Value{
-		fieldAt(mgr.GetClient(), "typedClient", "resources", "codecs"),
-		fieldAt(mgr.GetAPIReader(), "typedClient", "resources", "codecs"),
-		fieldAt(mgr.GetCache(), "Cache", "Informers", "codecs"),
-	} {
-		if !codecs.CanAddr() || codecs.Type() != reflect.TypeFor[serializer.CodecFactory]() {
-			continue
-		}
-		formats := (*serializer.CodecFactory)(unsafe.Pointer(codecs.UnsafeAddr())).SupportedMediaTypes()
+	for _, codecs := range codecsOf(mgr) {
+		scheme := pointerTo[runtime.Scheme](fieldAt(codecs, "scheme"))
+		formats := codecs.SupportedMediaTypes()
 		for i, format := range formats {
-			if format.MediaType == runtime.ContentTypeJSON && format.StreamSerializer != nil {
+			if scheme != nil && format.MediaType == runtime.ContentTypeJSON && format.StreamSerializer != nil {
+				quick := json.NewSerializerWithOptions(kindFromPrefix{}, scheme, scheme, json.SerializerOptions{})
 				formats[i].Serializer = quick
 				format.StreamSerializer.Serializer = envelopeOpener{quick}
 				format.StreamSerializer.Framer = lineFramer{format.StreamSerializer.Framer}
 			}
 		}
 	}
+}
+
+// codecsOf returns the codecs of a manager's client, reader and cache, as far as those are controller-runtime's own.
+func codecsOf(mgr manager.Manager) []*serializer.CodecFactory {
+	var all []*serializer.CodecFactory
+	for _, field := range []reflect.Value{
+		fieldAt(mgr.GetClient(), "typedClient", "resources", "codecs"),
+		fieldAt(mgr.GetAPIReader(), "typedClient", "resources", "codecs"),
+		fieldAt(mgr.GetCache(), "Cache", "Informers", "codecs"),
+	} {
+		if codecs := pointerTo[serializer.CodecFactory](field); codecs != nil {
+			all = append(all, codecs)
+		}
+	}
+	return all
+}
+
+// pointerTo returns the address of a field, even an unexported one, or nil if that is no T.
+func pointerTo[T any](field reflect.Value) *T {
+	if !field.CanAddr() || field.Type() != reflect.TypeFor[T]() {
+		return nil
+	}
+	return (*T)(field.Addr().UnsafePointer())
 }
 
 // fieldAt follows a path of fields from a struct, and returns the zero Value if one is missing.

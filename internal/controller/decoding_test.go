@@ -3,15 +3,21 @@ package controller
 import (
 	"bytes"
 	"io"
+	"net/http"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer/json"
 	"k8s.io/apimachinery/pkg/runtime/serializer/streaming"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/soaksim/soaksim/internal/iteration/recording"
 )
 
 func TestController(t *testing.T) {
@@ -20,6 +26,17 @@ func TestController(t *testing.T) {
 }
 
 var _ = Describe("Decoding once", func() {
+	It("reaches the codecs of a manager's client, reader and cache", func() {
+		// The manager is not started, and asks nothing of its transport.
+		host := &Host{Scheme: runtime.NewScheme(), Mapper: meta.NewDefaultRESTMapper(nil), Process: recording.NewRealTime(1).StartProcess("controller")}
+		mgr, err := manager.New(restConfig(http.NewFileTransportFS(fstest.MapFS{})), host.managerOptions())
+		Expect(err).NotTo(HaveOccurred())
+		decodeOnce(mgr)
+		Expect(codecsOf(mgr)).To(And(HaveLen(3), HaveEach(
+			HaveField("SupportedMediaTypes()", ContainElement(HaveField("StreamSerializer.Framer", BeAssignableToTypeOf(lineFramer{})))),
+		)))
+	})
+
 	DescribeTable("finds the kind that the library does", func(text string) {
 		want, err := json.DefaultMetaFactory.Interpret([]byte(text))
 		Expect(err).NotTo(HaveOccurred())

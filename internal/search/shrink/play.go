@@ -55,7 +55,7 @@ func (s *shrinker) playAndKeep(spec scenarios.Spec) bool {
 	if s.plays >= maxPlays || s.events >= maxEvents {
 		return false
 	}
-	request := Request{Spec: spec, History: s.needsHistory, Screened: s.screens}
+	request := Request{Spec: spec, History: s.needsHistory || !s.screens, Screened: s.screens}
 	kept, cutShort := s.keepIfShown(request)
 	if !kept && cutShort && s.mayComeLate() {
 		request.Screened = false
@@ -73,10 +73,9 @@ func (s *shrinker) mayComeLate() bool {
 
 // confirm plays the best spec whole, for its history, and reports whether that shows the finding.
 func (s *shrinker) confirm() bool {
-	for range attemptsToReproduce {
-		if s.problem != nil && !s.reproduced {
-			break
-		}
+	// A problem in a play that was only tried is none of the failure's.
+	s.problem = nil
+	for attempt := 0; attempt < attemptsToReproduce && s.problem == nil; attempt++ {
 		if kept, _ := s.keepIfShown(Request{Spec: s.best, History: true}); kept {
 			return true
 		}

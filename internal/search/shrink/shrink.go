@@ -64,13 +64,13 @@ func Reproduce(f Failure, play Play) (same scenarios.Spec, out worker.Outcome, r
 }
 
 // shrinkAndConfirm shrinks with screened plays. If what is left then does not show the finding in a whole play, it
-// starts again without screening.
+// starts again with whole plays. Those all have their history, so even a failure that seldom repeats gets its story.
 func shrinkAndConfirm(f Failure, fresh shrinker) (small scenarios.Spec, out worker.Outcome, reproduced bool) {
 	fresh.goal, fresh.best, fresh.outcome = f.Goal, f.Spec, f.Outcome
 	s := fresh
 	s.screens = true
 	reproduced = s.shrink()
-	if !reproduced && s.reproduced && s.outcome.CutShort && s.problem == nil {
+	if !reproduced && s.reproduced && s.problem == nil {
 		s = fresh
 		reproduced = s.shrink()
 	}

@@ -62,6 +62,25 @@ var _ = Describe("Shrinking a failure of twelve hours", func() {
 		Expect(same).To(Equal(failure.Spec))
 	})
 
+	It("keeps it as it was found, with no problem, if a shorter play freezes", func() {
+		play := playWhere(&requests, func(shrink.Request) bool { return true })
+		same, out, reproduced := shrink.Shrink(failure, func(r shrink.Request) (worker.Outcome, error) {
+			if r.Spec.Duration < failure.Spec.Duration {
+				return worker.Outcome{Problem: &result.Problem{Kind: result.Frozen}}, nil
+			}
+			return play(r)
+		})
+		Expect(reproduced).To(BeTrue())
+		Expect(same).To(Equal(failure.Spec))
+		Expect(out).To(And(HaveField("Problem", BeNil()), HaveField("History.Events", HaveLen(1))))
+	})
+
+	It("gives a story even if it shows only in every tenth play", func() {
+		_, out, reproduced := shrink.Shrink(failure, playWhere(&requests, func(shrink.Request) bool { return len(requests)%10 == 1 }))
+		Expect(reproduced).To(BeTrue())
+		Expect(out).To(And(HaveField("CutShort", false), HaveField("History.Events", HaveLen(1))))
+	})
+
 	It("repeats, for a second finding, only the play that confirms it", func() {
 		play := shrink.Shared(playWhere(&requests, func(shrink.Request) bool { return true }))
 		shrink.Shrink(failure, play)

@@ -20,6 +20,9 @@ type FaultTotal struct {
 
 // HowOften puts the counts into words, as in "fired 92 times, in 90 of 2,000 iterations".
 func (t FaultTotal) HowOften() string {
+	if t.iterations == 0 {
+		return "was not counted, as no iteration finished"
+	}
 	iterations := humanize.Count(t.iterations, "iteration")
 	if t.timesFired == 0 {
 		return "never fired in " + iterations
