@@ -61,7 +61,7 @@ func (p Program) ListTargets(ctx context.Context) ([]byte, error) {
 		return nil, errors.New(strings.TrimSpace("it ended without registering a target. It must call soaktest.Main from TestMain, or cli.Main from main\n" +
 			lastLines(string(c.output))))
 	case answer.Protocol != protocol():
-		return nil, errors.New("it uses another version of soaksim than this command. Run the one that its module requires, with `go tool soaksim`")
+		return nil, errors.New("it uses another version of soaksim than this command. Install the command from the version that its module requires, or run `go tool soaksim` if the module has that tool")
 	}
 	return answer.Targets, nil
 }
