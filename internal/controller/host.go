@@ -17,7 +17,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
-	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
@@ -87,11 +86,6 @@ func (h *Host) Run() error {
 // restConfig returns a client configuration that sends everything through a transport, with no rate limit.
 func restConfig(kube http.RoundTripper) *rest.Config {
 	return &rest.Config{Host: "http://kube.soaksim.invalid", Transport: kube, QPS: -1, UserAgent: "controller"}
-}
-
-// NewMapper returns a REST mapper that any number of hosts, in any bubbles, may share.
-func NewMapper(discovery http.RoundTripper) (meta.RESTMapper, error) {
-	return apiutil.NewDynamicRESTMapper(restConfig(discovery), &http.Client{Transport: discovery})
 }
 
 // Workers returns how many reconciles the process can run at once.
