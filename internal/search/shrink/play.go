@@ -71,6 +71,12 @@ func (s *shrinker) mayComeLate() bool {
 	return finding != result.Leak && finding != result.Halted && finding != result.NeedlessHalt
 }
 
+// reproduce plays the failure as it was found, and reports whether that shows the finding.
+func (s *shrinker) reproduce() bool {
+	s.problem = nil
+	return s.playAndKeep(s.best) || (s.problem == nil && s.confirm())
+}
+
 // confirm plays the best spec whole, for its history, and reports whether that shows the finding.
 func (s *shrinker) confirm() bool {
 	// A problem in a play that was only tried is none of the failure's.

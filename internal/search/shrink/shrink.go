@@ -84,13 +84,19 @@ func (s *shrinker) result(f Failure, reproduced bool) (scenarios.Spec, worker.Ou
 	return s.best, s.outcome, true
 }
 
+// longIteration is the number of events from which a play takes longer than several short ones together.
+const longIteration = 1000
+
 // shrink takes every step, and reports whether what is left shows the finding.
 func (s *shrinker) shrink() bool {
-	// The iteration as it was found may be long, so it is played again only if nothing shorter will do.
 	s.needsHistory = true
+	// A long iteration is played again only if nothing shorter will do.
+	if s.outcome.Events < longIteration && !s.reproduce() {
+		return false
+	}
 	s.tryFewCopies()
 	s.shorten()
-	if !s.reproduced && !s.playAndKeep(s.best) && !s.confirm() {
+	if !s.reproduced && !s.reproduce() {
 		return false
 	}
 	if s.hasSeveralSets() && s.isolate() {

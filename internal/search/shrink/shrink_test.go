@@ -36,7 +36,7 @@ func playWhere(requests *[]shrink.Request, shows func(shrink.Request) bool) shri
 
 var _ = Describe("Shrinking a failure of twelve hours", func() {
 	failure := shrink.Failure{
-		Spec: scenarios.New("long"), Outcome: worker.Outcome{Violations: []result.Violation{{Finding: result.WrongDelete}}},
+		Spec: scenarios.New("long"), Outcome: worker.Outcome{Events: 100_000, Violations: []result.Violation{{Finding: result.WrongDelete}}},
 		Goal: func(out *worker.Outcome) *result.Violation { return out.FirstViolation(result.WrongDelete) },
 	}
 	failure.Spec.Duration = 12 * time.Hour
