@@ -3,7 +3,6 @@ package controller
 import (
 	"errors"
 	"reflect"
-	"unsafe"
 
 	"github.com/go-logr/logr"
 	toolscache "k8s.io/client-go/tools/cache"
@@ -29,11 +28,11 @@ func wrapInformerConstructor(o *cache.Options, wrap func(informerConstructor) in
 		return nil
 	}
 	// In v0.19 the field is an unexported pointer, which a user cannot have set.
-	field := options.FieldByName("newInformer")
-	if !field.IsValid() || field.Type() != reflect.TypeFor[*informerConstructor]() {
+	field := pointerTo[*informerConstructor](options.FieldByName("newInformer"))
+	if field == nil {
 		return errors.New("this version of controller-runtime does not let soaksim order its informers: use v0.19 or later")
 	}
-	*(**informerConstructor)(unsafe.Pointer(field.UnsafeAddr())) = new(wrap(nil))
+	*field = new(wrap(nil))
 	return nil
 }
 

@@ -76,10 +76,14 @@ func (t *Types) readSchemas(r *Request) *apierrors.StatusError {
 	if r.res != t.crds || r.format == formatMetadata {
 		return nil
 	}
-	for _, name := range slices.Sorted(maps.Keys(t.crdEncoders)) {
-		if r.Name != "" && r.Name != name {
-			continue
-		}
+	var names []string
+	switch {
+	case r.Name == "":
+		names = slices.Sorted(maps.Keys(t.crdEncoders))
+	case t.crdEncoders[r.Name] != nil:
+		names = []string{r.Name}
+	}
+	for _, name := range names {
 		if err := t.crdEncoders[name](); err != nil {
 			return notModelled(fmt.Sprintf("the CRD %s is not valid: %v", name, err))
 		}

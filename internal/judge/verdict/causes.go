@@ -85,10 +85,11 @@ func DoubtsAboutAudit(run result.Run) []string {
 	return doubts
 }
 
+// IsHalt reports whether a finding is one of the two halts.
+func IsHalt(f result.Finding) bool { return f == result.Halted || f == result.NeedlessHalt }
+
 // Fails reports whether a cause fails its audit: it is neither a halt nor accepted.
-func Fails(c result.Cause) bool {
-	return !c.Accepted && c.Finding != result.Halted && c.Finding != result.NeedlessHalt
-}
+func Fails(c result.Cause) bool { return !c.Accepted && !IsHalt(c.Finding) }
 
 // RankOf orders the needs as they are declared, from 0. It is -1 for any other text.
 func RankOf(n result.Need) int {

@@ -103,7 +103,7 @@ func (k *knownCauses) alike(s symptom, circumstances []circumstance) *cause {
 	}
 	isShared := func(c circumstance) bool { return c != manyObjects && slices.Contains(circumstances, c) }
 	for _, e := range k.explanations {
-		if e.symptom == s && (s.isHalt() || (needsNoMore(e.cause.circumstances, circumstances) && slices.ContainsFunc(e.circumstances, isShared))) {
+		if e.symptom == s && (verdict.IsHalt(s.finding) || (needsNoMore(e.cause.circumstances, circumstances) && slices.ContainsFunc(e.circumstances, isShared))) {
 			return e.cause
 		}
 	}

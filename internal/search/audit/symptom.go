@@ -67,8 +67,6 @@ func (s *search) indexOf(out *worker.Outcome, wanted symptom) int {
 	return -1
 }
 
-func (s symptom) isHalt() bool { return s.finding == result.Halted || s.finding == result.NeedlessHalt }
-
 // follows reports whether a symptom is a usual consequence of a graver one in the same story. sameFault says that the two
 // come from one fault. An object that then fails to converge is taken for a consequence, whatever its kind.
 func (s symptom) follows(graver symptom, sameFault bool) bool {

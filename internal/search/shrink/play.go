@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"sync"
 
+	"github.com/soaksim/soaksim/internal/judge/verdict"
 	"github.com/soaksim/soaksim/internal/worker"
 	"github.com/soaksim/soaksim/result"
 	"github.com/soaksim/soaksim/scenarios"
@@ -68,7 +69,7 @@ func (s *shrinker) playAndKeep(spec scenarios.Spec) bool {
 // A leak and a halt are there by then.
 func (s *shrinker) mayComeLate() bool {
 	finding := s.goal(&s.outcome).Finding
-	return finding != result.Leak && finding != result.Halted && finding != result.NeedlessHalt
+	return finding != result.Leak && !verdict.IsHalt(finding)
 }
 
 // reproduce plays the failure as it was found, and reports whether that shows the finding.
